@@ -1,0 +1,1 @@
+"""Activities of daily living and medication timing from a home's own sensors."""

@@ -1,0 +1,1 @@
+"""Bytes to events: CASAS logs, Home Assistant and Zigbee2MQTT."""
