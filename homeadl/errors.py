@@ -23,3 +23,7 @@ class StoreError(HomeadlError):
 
 class BrokerError(HomeadlError):
     """The MQTT broker cannot be reached, or refuses us."""
+
+
+class DamagedError(StoreError):
+    """The database file is corrupt."""

@@ -1,0 +1,1 @@
+"""The daemon: one loop that takes turns, and the parts that act in each."""

@@ -1,0 +1,1 @@
+"""A home as a whole: what is stored, seen through its model."""
