@@ -1,0 +1,1 @@
+"""From events to labels: the window, its features, the forest and the model. numpy only."""

@@ -1,0 +1,10 @@
+"""Short names for the array types in use."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Bools = NDArray[np.bool_]
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float64]
+Table = NDArray[np.float32]
+"""Features: one row an event."""

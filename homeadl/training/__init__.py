@@ -1,0 +1,1 @@
+"""From labelled events to a model: growing, tuning and judging it."""
