@@ -96,6 +96,8 @@ def load_settings(
     config: Path | None = None, environ: Mapping[str, str] = os.environ, **flags: Any
 ) -> Settings:
     """Merge the three places. A flag that is None or empty was not given."""
+    if config is None and environ.get("HOMEADL_CONFIG"):
+        config = Path(environ["HOMEADL_CONFIG"])
     given = {key: (value, f"{key} in {config}") for key, value in _read_file(config).items()}
     for key, kind in _FIELDS.items():
         variable = f"HOMEADL_{key.upper()}"

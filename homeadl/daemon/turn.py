@@ -7,6 +7,7 @@ in memory only what it can rebuild.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 from zoneinfo import ZoneInfo
 
 import msgspec
@@ -15,6 +16,7 @@ from sqlalchemy import Connection
 
 from homeadl.events import Episode, Event
 from homeadl.home.present import Present
+from homeadl.recognition.model import Model
 from homeadl.settings import Settings
 from homeadl.store.gaps import OpenGaps
 from homeadl.store.sensors import Registry
@@ -39,6 +41,7 @@ class Turn:
     zone: ZoneInfo
     sensors: Registry
     gaps: OpenGaps
+    model: Model
     now: int
     """On the events clock, the last event's time: 0 until there has been one."""
     connected: bool = True
@@ -53,7 +56,15 @@ class Turn:
     """Those that were not stored before, each with its sensor as the home knows it."""
     episodes: list[Episode] = field(default_factory=list)
     """The present's episodes that have just settled and ended."""
-    present: Present | None = None
+    corrected: bool = False
+    """Set this after adding a correction, so that the current activity follows it."""
+    changed: bool = False
+    """Set this after changing what other parts keep in memory: the next turn reloads them."""
+    present: Present = field(default_factory=Present)
+    components: dict[str, dict[str, Any]] = field(default_factory=dict)
+    """Entities that a part adds to the Home Assistant device."""
+    refused: list[str] = field(default_factory=list)
+    """Why each malformed or excessive input was turned away."""
 
     published: list[tuple[str, bytes]] = field(default_factory=list)
     shown: dict[str, bytes] = field(default_factory=dict)

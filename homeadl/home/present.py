@@ -1,10 +1,15 @@
 """What the daemon last said of the present, kept for the web page and for its own restart."""
 
+import logging
+
 from msgspec import Struct
+from sqlalchemy import Connection
 
 from homeadl.events import Episode
 from homeadl.events.activities import UNKNOWN
 from homeadl.store.facts import Fact
+
+log = logging.getLogger(__name__)
 
 
 class Present(Struct, frozen=True):
@@ -29,3 +34,9 @@ TROUBLE = Fact[tuple[tuple[int, str], ...]]("trouble", tuple[tuple[int, str], ..
 
 REFUSED = Fact("refused", tuple[int, str], (0, ""))
 """How many messages were malformed or over a limit, and the cause of the last."""
+
+
+def report_trouble(db: Connection, now: int, text: str) -> None:
+    """Say it in the log, and keep it for the page and for ``homeadl doctor``."""
+    log.error("%s", text)
+    TROUBLE.set(db, (*TROUBLE.get(db)[-4:], (now, text)))

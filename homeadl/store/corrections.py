@@ -40,6 +40,19 @@ def undo_correction(db: Connection, number: int) -> None:
     db.execute(corrections.delete().where(corrections.c.id == number))
 
 
+def erase_corrections(db: Connection, start: int, end: int) -> None:
+    """Cut a time out of every correction, keeping what lies on either side and their order."""
+    rows = db.execute(select(corrections).order_by(corrections.c.id)).all()
+    first = next(
+        (i for i, row in enumerate(rows) if row.start < end and row.end > start), len(rows)
+    )
+    for row in rows[first:]:
+        undo_correction(db, row.id)
+        for begins, ends in ((row.start, min(row.end, start)), (max(row.start, end), row.end)):
+            if begins < ends:
+                add_correction(db, Span(row.activity, begins, ends), row.made)
+
+
 def read_corrections(db: Connection, start: int = EVER, end: int = NEVER) -> dict[int, Span]:
     """The corrections that touch a time, by id and oldest first. The newest wins an overlap."""
     rows = db.execute(

@@ -1,15 +1,17 @@
 """Events. Storing one twice changes nothing, so a message may be delivered again."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
-from sqlalchemy import Column, Connection, Index, Integer, Table, Text, func, select
+from sqlalchemy import Column, Connection, Index, Integer, Table, Text, exists, func, select
 
-from homeadl.errors import InputError
 from homeadl.events import Event
-from homeadl.events.times import EVER, NEVER
-from homeadl.store.corrections import corrector, read_corrections
+from homeadl.events.times import DAY, EVER, HOUR, NEVER
+from homeadl.store.corrections import corrections, corrector, read_corrections
 from homeadl.store.schema import metadata
-from homeadl.store.sensors import Registry
+from homeadl.store.sensors import KnownSensor, Registry
+
+EVENTS_A_COMMIT = 10_000
+"""Bulk changes go in transactions of this size, since a running daemon waits for each."""
 
 events = Table(
     "events",
@@ -31,16 +33,21 @@ _ADD = """INSERT INTO events (time, sensor_id, value, label, repeat) VALUES (?, 
     DO UPDATE SET label = excluded.label WHERE label IS NULL AND excluded.label IS NOT NULL"""
 
 
+def last_id(db: Connection) -> int:
+    """The id of the event that was stored last, or 0."""
+    return int(db.exec_driver_sql(_LAST_ID).scalar_one())
+
+
 def add_events(db: Connection, registry: Registry, batch: Sequence[Event]) -> range:
     """Store events, and return the ids of the new ones. A known one may gain a label."""
-    before = db.exec_driver_sql(_LAST_ID).scalar_one()
+    before = last_id(db)
     if batch:
         named = dict.fromkeys(event.sensor for event in batch)
         ids = {sensor: registry.resolve(db, sensor).id for sensor in named}
         db.exec_driver_sql(
             _ADD, [(e.time, ids[e.sensor], e.value, e.label, e.repeat) for e in batch]
         )
-    return range(before + 1, db.exec_driver_sql(_LAST_ID).scalar_one() + 1)
+    return range(before + 1, last_id(db) + 1)
 
 
 def added_events(db: Connection, registry: Registry, ids: range) -> list[Event]:
@@ -91,28 +98,39 @@ def time_after(db: Connection, start: int = EVER) -> int | None:
     return db.execute(select(func.min(events.c.time)).where(events.c.time >= start)).scalar()
 
 
+def last_added_time(db: Connection) -> int:
+    """The time of the event that was stored last, or 0."""
+    return db.scalar(select(events.c.time).order_by(events.c.id.desc()).limit(1)) or 0
+
+
 def count_events(db: Connection, start: int = EVER, end: int = NEVER) -> int:
     """How many events lie from ``start`` up to ``end``."""
     within = (events.c.time >= start, events.c.time < end)
     return db.execute(select(func.count()).where(*within)).scalar_one()
 
 
-def replace_sensor(db: Connection, registry: Registry, old: str, new: str) -> None:
-    """``new`` is ``old`` renamed or swapped: they become one sensor with one history."""
-    kept, merged = registry.named(old), registry.named(new)
-    if kept is merged:
-        raise InputError(f"{old!r} and {new!r} are the same sensor already")
-    own = events.c.sensor_id == merged.id
-    db.execute(events.update().prefix_with("OR IGNORE").where(own).values(sensor_id=kept.id))
-    db.execute(events.delete().where(own))  # only those that both names reported
-    if merged.heard is not None:
-        registry.hear(db, kept, merged.heard, merged.qos)
-    registry.remove(db, merged, heir=kept)
+def event_ids(db: Connection, known: KnownSensor, after: int = 0) -> list[int]:
+    """The ids of a sensor's events."""
+    own = (events.c.sensor_id == known.id, events.c.id > after)
+    return list(db.scalars(select(events.c.id).where(*own)))
 
 
-def forget_sensors(db: Connection, registry: Registry, names: Iterable[str]) -> int:
-    """Delete sensors with all their events, and return how many events that was."""
-    doomed = {known.id: known for known in map(registry.named, names)}
-    for known in doomed.values():
-        registry.remove(db, known)
-    return db.execute(events.delete().where(events.c.sensor_id.in_(doomed))).rowcount
+def move_events(
+    db: Connection, ids: Sequence[int], owner: KnownSensor, heir: KnownSensor | None
+) -> None:
+    """Give events to ``heir``, or delete them if there is none. One that both have is kept once."""
+    own = (events.c.id.in_(ids), events.c.sensor_id == owner.id)
+    if heir:
+        db.execute(events.update().prefix_with("OR IGNORE").where(*own).values(sensor_id=heir.id))
+    db.execute(events.delete().where(*own))
+
+
+def delete_events(db: Connection, start: int, end: int, *, keep_labelled: bool) -> int:
+    """Delete one commit's worth of the events from ``start`` up to ``end``, and say how many."""
+    doomed = select(events.c.id).where(events.c.time >= start, events.c.time < end)
+    if keep_labelled:
+        # A labelled event is of use only with the hours round it, which give it its features.
+        near = (corrections.c.end > events.c.time - HOUR, corrections.c.start < events.c.time + DAY)
+        doomed = doomed.where(events.c.label.is_(None), ~exists().where(*near))
+    doomed = doomed.limit(EVENTS_A_COMMIT).correlate(None)
+    return db.execute(events.delete().where(events.c.id.in_(doomed))).rowcount

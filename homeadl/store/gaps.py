@@ -23,6 +23,11 @@ def add_gap(db: Connection, gap: Gap) -> None:
     db.execute(gaps.insert(), structs.asdict(gap))
 
 
+def cut_gaps(db: Connection, now: int) -> None:
+    """End at ``now`` any gap that was recorded as reaching past it."""
+    db.execute(gaps.update().where(gaps.c.start <= now, gaps.c.end > now).values(end=now))
+
+
 def read_gaps(db: Connection, start: int = EVER, end: int = NEVER) -> list[Gap]:
     """The gaps that touch a time, in order."""
     rows = db.execute(

@@ -126,15 +126,17 @@ class Registry:
         _update(db, known, ignored=ignored)
         revise(db)
 
-    def remove(self, db: Connection, known: KnownSensor, heir: KnownSensor | None = None) -> None:
+    def remove(self, db: Connection, number: int, heir: int | None = None) -> None:
         """Drop a sensor that has no events left, passing its names to ``heir`` if there is one."""
-        db.execute(sensors.delete().where(sensors.c.id == known.id))
-        db.execute(aliases.delete().where(aliases.c.sensor_id == known.id))
-        del self.by_id[known.id]
+        known = self.by_id.pop(number)
+        db.execute(sensors.delete().where(sensors.c.id == number))
+        db.execute(aliases.delete().where(aliases.c.sensor_id == number))
         for name in [name for name, other in self.by_name.items() if other is known]:
             del self.by_name[name]
             if heir:
-                self.alias(db, name, heir)
+                self.alias(db, name, self.by_id[heir])
+        if heir and known.heard is not None:
+            self.hear(db, self.by_id[heir], known.heard, known.qos)
         revise(db)
 
 
