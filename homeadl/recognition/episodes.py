@@ -86,6 +86,13 @@ class Episodes:
         self._silence = Silence()
 
 
+def episodes_of(labels: Iterable[Label]) -> list[Episode]:
+    """All the episodes of a finished log."""
+    episodes = Episodes()
+    closed = episodes.feed(labels)
+    return [*closed, episodes.open] if episodes.open else closed
+
+
 class _Cutter:
     """Joins pieces of time, each with one label, into episodes."""
 

@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
 from functools import lru_cache
 
 from homeadl.errors import InputError
-from homeadl.events.times import HOUR, MINUTE, SECOND, from_datetime
+from homeadl.events.times import HOUR, MINUTE, SECOND, from_datetime, to_datetime
 
 YEARS = range(1900, 2200)
 
@@ -87,6 +87,13 @@ class Timestamps:
 def parse_time(text: str, zone: tzinfo | WallClock) -> int:
     """One time, with or without an offset."""
     return Timestamps(zone if isinstance(zone, WallClock) else WallClock(zone)).read(text)
+
+
+def format_time(moment: int, zone: tzinfo) -> str:
+    """What the home's clock showed, with an offset only if it showed that twice."""
+    face = to_datetime(moment, zone)
+    text = face.isoformat(" ", "microseconds")
+    return text[:26] if face.utcoffset() == face.replace(fold=1 - face.fold).utcoffset() else text
 
 
 def clock_face(line: str, day_first: bool | None) -> datetime | None:

@@ -9,10 +9,9 @@ from homeadl.events import Event, RoomKind, Sensor
 from homeadl.events.names import one_word
 from homeadl.events.rooms import guess_room_kind
 from homeadl.events.sensors import NO_ROOM, describe_sensor
-from homeadl.events.times import to_datetime
 from homeadl.sources.casas.columns import Cells, Places, read_cells
 from homeadl.sources.casas.spans import split_marker
-from homeadl.sources.dates import Timestamps, WallClock
+from homeadl.sources.dates import Timestamps, WallClock, format_time
 from homeadl.sources.tables import is_blank, read_lines
 
 LONGEST_EVENT = 2_000
@@ -41,15 +40,12 @@ def parse_line(text: str, zone: tzinfo | WallClock) -> Event:
 
 
 def format_line(event: Event, zone: tzinfo) -> str:
-    """Six columns, or five without a label. Only a time that comes twice has an offset."""
-    face = to_datetime(event.time, zone)
-    shown_twice = face.utcoffset() != face.replace(fold=1 - face.fold).utcoffset()
-    time = face.isoformat(" ", "microseconds")
+    """Six columns, or five without a label."""
     sensor = event.sensor
     detail = sensor.name.removeprefix(f"{sensor.room}/")
     if not detail or "." in detail or "/" in detail:
         detail = sensor.name
-    line = f"{time if shown_twice else time[:26]} {sensor.room or NO_ROOM} {detail} {event.value}"
+    line = f"{format_time(event.time, zone)} {sensor.room or NO_ROOM} {detail} {event.value}"
     return f"{line} {event.label}" if event.label else line
 
 
