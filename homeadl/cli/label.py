@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 import click
 
 from homeadl.cli import options
-from homeadl.errors import InputError
 
 if TYPE_CHECKING:
     from homeadl.recognition.recogniser import Label
@@ -38,13 +37,12 @@ def command(
     """
     import csv
 
-    from homeadl.cli.logs import load
+    from homeadl.cli.logs import check_output, load
     from homeadl.cli.progress import progress
     from homeadl.recognition.model import Model, starter_model
     from homeadl.recognition.recogniser import label_log
 
-    if out and out.exists() and any(read and out.samefile(read) for read in (path, model)):
-        raise InputError(f"--out would overwrite {out}, which is an input; choose another name")
+    check_output(out, path, model, sensor_map)
     loaded = Model.load(model) if model else starter_model()
     log = load(path, timezone, sensor_map)
     with progress() as report:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from homeadl.errors import InputError
 from homeadl.events.times import zone_named
 from homeadl.sources.casas import Log, read_log
 
@@ -14,3 +15,11 @@ def load(path: Path, timezone: str | None = None, sensor_map: Path | None = None
     if log.skipped:
         click.echo(f"{path}: {log.summary()}", err=True)
     return log
+
+
+def check_output(out: Path | None, *inputs: Path | None) -> None:
+    """Refuse, before any long work, an output that has no folder or would replace an input."""
+    if out and not out.parent.is_dir():
+        raise InputError(f"there is no folder {out.parent}; create it, or choose another")
+    if out and out.is_file() and any(read and out.samefile(read) for read in inputs):
+        raise InputError(f"{out} is an input, and would be overwritten; choose another name")
