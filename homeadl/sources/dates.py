@@ -16,7 +16,7 @@ _DATE = (
     r"|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?[/.]\d\d?[/.]\d\d"
     rf"|\d\d?\.?[- ]{_NAME}[- ]\d\d(?:\d\d)?|{_NAME} \d\d?,? \d{{4}}"
 )
-_BETWEEN = r"""[ \t",;|]"""
+_BETWEEN = r"""[ \t\xa0",;|]"""
 # A comma starts the fraction only where commas do not separate the fields.
 _SECOND = r"""[0-5]\d(?:\.\d+|,\d+(?=["\t;]|[^,]*$))?"""
 _ZONE = r"Z|UTC|GMT|[+-]\d\d(?::?\d\d)?"
@@ -26,6 +26,7 @@ _STAMP = re.compile(
     re.ASCII,
 )
 _CLOCK = re.compile(r"(\d\d?):(\d\d)\s?([AP]M)? ?(.*)$")
+_AMBIGUOUS = "the date {} could be day/month or month/day; save dates as YYYY-MM-DD"
 _MONTHS = "january february march april may june july august september october november december"
 
 
@@ -68,7 +69,9 @@ class Timestamps:
         """The time at the start of ``line``, and the rest of it."""
         match = _STAMP.match(line)
         if not match:
-            raise InputError(f"no date and time such as 2024-03-05 07:10:02 in {line[:40]!r}")
+            raise InputError(
+                f"no date and time such as 2024-03-05 07:10:02 in {line[:40].strip()!r}"
+            )
         minute, _, second, suffix = match.groups("0")
         if minute != self._minute or suffix != self._suffix:  # most lines share their minute
             face = _minute_of(match, self._day_first)
@@ -104,10 +107,11 @@ def clock_face(line: str, day_first: bool | None) -> datetime | None:
         return None
 
 
-def day_comes_first(lines: Iterable[str]) -> bool | None:
+def day_comes_first(lines: Iterable[str], source: object = "") -> bool | None:
     """Whether the dates that start ``lines`` put the day before the month; None if they need not.
 
-    Stops at the first date that tells, and raises if all of them could be read both ways.
+    Stops at the first date that tells, and raises if all of them could be read both ways,
+    naming their ``source``.
 
     >>> day_comes_first(["03/05/2024 07:10", "03/13/2024 07:10"])
     False
@@ -125,7 +129,7 @@ def day_comes_first(lines: Iterable[str]) -> bool | None:
         if count > 1000 and not doubt and not (match and "/" in match[2]):
             return None
     if doubt:
-        _date_of(doubt, None)
+        raise InputError(f"{source}: {_AMBIGUOUS.format(doubt)}".removeprefix(": "))
     return None
 
 
@@ -160,9 +164,7 @@ def _date_of(text: str, day_first: bool | None) -> date:
         day, month, year = first, second, third
     else:
         if day_first is None and int(first) != int(second) and max(int(first), int(second)) <= 12:
-            raise InputError(
-                f"the date {text} could be day/month or month/day; save dates as YYYY-MM-DD"
-            )
+            raise InputError(_AMBIGUOUS.format(text))
         swapped = int(first) > 12 if day_first is None else day_first
         day, month, year = (first, second, third) if swapped else (second, first, third)
     try:

@@ -49,6 +49,8 @@ class Header(Struct, frozen=True):
 
 def split_cells(line: str, separator: str) -> list[str]:
     """The cells of one line, without their quotes and the spaces around them."""
+    if '"' not in line:
+        return [cell.strip() for cell in line.split(separator)]
     try:
         cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
     except csv.Error as error:

@@ -1,30 +1,19 @@
-"""Which cell of a line is which. The dialects differ in the cells between time and value:
+"""Which cell of a line is which. The dialects differ in what lies between time and label:
 
-=====================  ==============================================
-``M014 ON``            begin-and-end logs, and the Zenodo CSV
-``Kitchen Stove ON``   six columns
-``M014 Kitchen Stove ON Control4-Motion``  UCI's ``ann.txt``
-=====================  ==============================================
-
-What follows is the label. A file with a header may put them in any order after the time.
+M014 ON                                 begin-and-end logs, and the Zenodo CSV
+Kitchen Stove ON                        six columns
+M014 Kitchen Stove ON Control4-Motion   UCI's ann.txt
 """
+
+import re
 
 from msgspec import Struct
 
 from homeadl.errors import InputError
 from homeadl.sources.casas.values import WORDS, normal_value, read_value
-from homeadl.sources.tables import find_header, split_cells
+from homeadl.sources.tables import split_cells
 
-_TIME_NAMES = {"date", "time", "timestamp", "time_stamp", "datetime", "date_time", "date_and_time"}
-_NAMES = {
-    "sensor": ("sensor", "sensor_id", "sensor_name", "id", "name", "device", "detail"),
-    "value": ("value", "state", "message", "status", "sensor_value", "sensor_state", "reading"),
-    "room": ("room", "location", "area"),
-    "label": ("label", "activity", "activity_label", "annotation"),
-}
-
-Places = dict[str, int]
-"""Where a header puts the sensor, value, room and label, counting from the cell after the time."""
+_SEPARATED = re.compile(r"[,;|]| +([,;|])(?= \S+.* \1 )")
 
 
 class Cells(Struct, frozen=True):
@@ -37,29 +26,9 @@ class Cells(Struct, frozen=True):
     detail: str = ""
 
 
-def read_header(line: str) -> Places | None:
-    """The places that ``line`` names if it is a header; empty if the cells must tell."""
-    header = find_header([line, ",".join(line.split())], lambda names: names[0] in _TIME_NAMES)
-    if not header or (header.line == 1 and " " in header.names[0]):
-        return None
-    names = [name for name in header.names if name not in _TIME_NAMES]
-    places = {
-        column: names.index(name)
-        for column, spellings in _NAMES.items()
-        for name in reversed(spellings)
-        if name in names
-    }
-    uci = "detail" in names and names.index("detail") != places["sensor"]
-    return places if {"sensor", "value"} <= places.keys() and not uci else {}
-
-
-def read_cells(rest: str, places: Places) -> Cells:
+def read_cells(rest: str) -> Cells:
     """Sort what follows a line's time into its columns."""
-    cells = _split(rest.rstrip(), by_header=bool(places))
-    if places:
-        named = {column: "".join(cells[at : at + 1]) for column, at in places.items()}
-        return Cells(**named | {"value": normal_value(named["value"])})
-    cells = [cell for cell in cells if cell]
+    cells = _split(rest.rstrip())
     at = _value_place(cells)
     if at is None:
         raise InputError(f"no sensor and value (ON, OFF, a number...) in {' '.join(cells)[:60]!r}")
@@ -69,23 +38,26 @@ def read_cells(rest: str, places: Places) -> Cells:
     return Cells(cells[at - 1], value, " ".join(after), room=cells[0] if at == 2 else "")
 
 
-def _split(rest: str, *, by_header: bool) -> list[str]:
-    """The character after the time is the separator. Tabs and spaces may be mixed."""
-    separator = rest.lstrip(" ")[:1]
-    if separator and separator in ",;|":
-        return split_cells(rest.lstrip(" ")[1:], separator)
-    if separator == "\t":
-        cells = split_cells(rest.lstrip(" ")[1:], separator)
-        if by_header or _value_place([cell for cell in cells if cell]) in (2, 3):
+def _split(rest: str) -> list[str]:
+    """The character after the time is the separator.
+
+    Tabs and spaces may be mixed, so a space is part of a name only within quotes, or where tabs
+    alone part the room, the sensor and the value.
+    """
+    if match := _SEPARATED.match(rest):
+        return [cell for cell in split_cells(rest[match.end() :], match[0].strip()) if cell]
+    if rest.startswith("\t"):
+        cells = [cell for cell in split_cells(rest, "\t") if cell]
+        at = _value_place(cells) or 0
+        if at > 1 and cells[at] not in ("end", "End"):
             return cells
-    return (
-        split_cells(" ".join(rest.split()), " ") if ' "' in rest or '\t"' in rest else rest.split()
-    )
+    words = rest.split()
+    return words if _value_place(words) else split_cells(" ".join(words), " ")
 
 
 def _value_place(cells: list[str]) -> int | None:
     """A sensor may be called "12" or "Start", so a word in capitals is the surest sign."""
-    uci = len(cells) > 4 and cells[-1].lower() not in ("begin", "end")
+    uci = len(cells) > 4 and cells[0][-1:].isdigit() and cells[-1].lower() not in ("begin", "end")
     places = [at for at in ((2, 1, 3) if uci else (2, 1)) if at < len(cells)]
     sure = [at for at in places if cells[at] in WORDS]
     return next(iter(sure or [at for at in places if read_value(cells[at])]), None)

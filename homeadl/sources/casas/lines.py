@@ -9,7 +9,7 @@ from homeadl.events import Event, RoomKind, Sensor
 from homeadl.events.names import one_word
 from homeadl.events.rooms import guess_room_kind
 from homeadl.events.sensors import NO_ROOM, describe_sensor
-from homeadl.sources.casas.columns import Cells, Places, read_cells
+from homeadl.sources.casas.columns import Cells, read_cells
 from homeadl.sources.casas.spans import split_marker
 from homeadl.sources.dates import Timestamps, WallClock, format_time
 from homeadl.sources.tables import is_blank, read_lines
@@ -35,7 +35,7 @@ def parse_line(text: str, zone: tzinfo | WallClock) -> Event:
     """
     clock = zone if isinstance(zone, WallClock) else WallClock(zone)
     time, rest = Timestamps(clock).split(text.strip())
-    sensor, value, label, _ = read_rest(rest, {}, {})
+    sensor, value, label, _ = read_rest(rest, {})
     return Event(time, sensor, value, label)
 
 
@@ -49,7 +49,7 @@ def format_line(event: Event, zone: tzinfo) -> str:
     return f"{line} {event.label}" if event.label else line
 
 
-def read_rest(rest: str, places: Places, sensor_map: SensorMap) -> Reading:
+def read_rest(rest: str, sensor_map: SensorMap) -> Reading:
     """Read what follows a line's time."""
     if len(rest) > LONGEST_EVENT:
         raise InputError(f"the line is over {LONGEST_EVENT:,} characters long")
@@ -57,7 +57,7 @@ def read_rest(rest: str, places: Places, sensor_map: SensorMap) -> Reading:
         raise InputError("the line is not UTF-8 text; save the file as UTF-8")
     if "\n" in rest.rstrip():
         raise InputError("there are several lines; send one event at a time")
-    cells = read_cells(rest, places)
+    cells = read_cells(rest)
     label, begins = split_marker(cells.label)
     return _sensor_of(cells, sensor_map), cells.value, one_word(label) if label else None, begins
 

@@ -11,11 +11,12 @@ from msgspec.structs import replace
 
 from homeadl.errors import InputError
 from homeadl.events import Event, Sensor
-from homeadl.sources.casas.columns import Places, read_header
+from homeadl.events.names import LONGEST_NAME
+from homeadl.sources.casas.header import without_header
 from homeadl.sources.casas.lines import Reading, SensorMap, read_rest, read_sensor_map
 from homeadl.sources.casas.spans import Marker, label_spans, split_marker
 from homeadl.sources.dates import Timestamps, WallClock, clock_face, day_comes_first
-from homeadl.sources.tables import LONGEST_TITLE, is_blank, read_lines
+from homeadl.sources.tables import is_blank, read_lines
 
 _NAMED_IN_SUMMARY = 10
 _HOPELESS = 5_000  # reading stops once the bad lines outnumber the good ones by this many
@@ -63,8 +64,8 @@ def read_log(path: Path, zone: tzinfo | None = None, sensor_map: Path | None = N
 
 def _learn_times(path: Path, zone: tzinfo | None) -> tuple[Iterator[str], Timestamps, tzinfo]:
     """Look ahead for the order of day and month, and for the zone if none is given."""
-    lines, dates, faces = tee(read_lines(path), 3)
-    day_first = day_comes_first(dates)
+    lines, dates, faces = tee(without_header(read_lines(path)), 3)
+    day_first = day_comes_first(dates, path)
     first = next(filter(None, (clock_face(line, day_first) for line in islice(faces, 1000))), None)
     offsets = zone is not None or (first is not None and first.tzinfo is not None)
     if zone is None and first and first.tzinfo:
@@ -85,8 +86,8 @@ class _Reader:
         self.markers: list[Marker] = []
         self.skipped: list[tuple[int, str]] = []
         self._map = sensor_map
-        self._places: Places = {}
         self._sensors: dict[str, Sensor] = {}
+        self._labels: dict[str, str] = {}
         self._readings: dict[str, Reading] = {}
 
     def read(self, lines: Iterable[str], times: Timestamps) -> None:
@@ -108,28 +109,23 @@ class _Reader:
     def _read_rest(self, rest: str) -> Reading:
         if len(self._readings) > _REMEMBERED:
             self._readings.clear()
-        sensor, value, label, begins = read_rest(rest, self._places, self._map)
+        sensor, value, label, begins = read_rest(rest, self._map)
         sensor = self._sensors.setdefault(sensor.name.casefold(), sensor)
+        label = label and self._labels.setdefault(label.casefold(), label)
         reading = self._readings[rest] = sensor, value, label, begins
         return reading
 
     def _pass_over(self, number: int, line: str, cause: str) -> None:
-        """Take in a line that is no event: a header, a remark, or damage."""
+        """Take in a line that is no event: a remark, or damage."""
         if is_blank(line) or line.lstrip().startswith(("#", "sep=")):
-            return
-        if (places := read_header(line)) is not None:
-            self._places = places
-            self._readings.clear()
-            if not self.events and number <= LONGEST_TITLE:
-                self.skipped.clear()  # they were the title
             return
         if "\0" in line or "\N{REPLACEMENT CHARACTER}" in line:
             cause = "the line is not UTF-8 text; save the file as UTF-8, or unzip it"
         self.skipped.append((number, cause))
         before, begins = split_marker(line.rstrip())
-        if begins is not None:  # the value is lost, but the span that the line marks is not
-            activity = before.replace(",", " ").split() or [""]
-            self.markers.append(Marker(len(self.events), activity[-1], begins))
+        if begins is not None and line[0].isdigit():  # the event is lost, but not its span
+            activity = before.replace(",", " ").split()[-1][:LONGEST_NAME]
+            self.markers.append(Marker(len(self.events), activity, begins))
 
 
 def _number_repeats(events: list[Event]) -> None:

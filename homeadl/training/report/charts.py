@@ -54,7 +54,7 @@ def timeline_chart(rows: pd.DataFrame, unit: str, extent: float | None = None) -
     codes = names.get_indexer(pd.Index(bars.ravel())).reshape(bars.shape).repeat(_BAR, axis=1)
     parted = np.pad(codes, ((0, 0), (1, 1), (0, 0)), constant_values=-1).reshape(-1, _PIXELS)
 
-    axes = _axes(11, 0.8 + 0.42 * lanes.ngroups + 0.2 * len(names) / 6)
+    axes = _axes(11, 0.8 + 0.42 * lanes.ngroups + 0.2 * len(names) / 5)
     frame = (0, extent, lanes.ngroups - 0.5, -0.5)
     axes.imshow(colours[parted], aspect="auto", interpolation="none", extent=frame)
     axes.set_yticks(range(lanes.ngroups), [str(name) for name, _ in lanes], parse_math=False)
@@ -62,7 +62,7 @@ def timeline_chart(rows: pd.DataFrame, unit: str, extent: float | None = None) -
     axes.set_xlabel(unit)
     patches = [Patch(color=colour) for colour in colours[:-1]]
     labels = [spoken(str(name)).replace("$", r"\$") for name in names]
-    axes.figure.legend(patches, labels, loc="outside lower center", ncols=6, frameon=False)
+    axes.figure.legend(patches, labels, loc="outside lower center", ncols=5, frameon=False)
     return _chart("Timeline: in each lane, the truth above and the model's labels below", axes)
 
 
