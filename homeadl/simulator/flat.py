@@ -93,7 +93,9 @@ class Flat:
             brief = step.place in ("stove", "pills")
             yield from _use(used, time, time + 2 * _SLACK if brief else step.end, chance)
         watchers, pause = self._motion[step.place], _PLACES[step.place].pause / self._pace
-        settling = time + 25 * SECOND if before is not step else time
+        settling = time + 25 * SECOND
+        if before is step:  # the day's first step goes on from yesterday
+            settling, time = time, time + int(SECOND * pause * chance.random())
         while time < step.end - _SLACK:
             if chance.random() > _UNSEEN:
                 yield from _pulse(watchers[int(len(watchers) * chance.random() ** 2)], time, chance)
