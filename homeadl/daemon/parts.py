@@ -9,6 +9,7 @@ from paho.mqtt.client import topic_matches_sub
 from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError
 
+from homeadl.daemon.home_assistant import Device, input_parts
 from homeadl.daemon.intake import Intake
 from homeadl.daemon.labelling import Labelling
 from homeadl.daemon.listening import Listening
@@ -35,8 +36,10 @@ def _build_parts(turn: Turn) -> list[Part]:
         RetrainTopic(turn),
         PingTopic(turn),
         Listening(turn),
+        *input_parts(turn),
         Intake(),
         Labelling(turn),
+        Device(turn),
     ]
 
 
