@@ -42,6 +42,10 @@ class Replay:
         """Whether a daemon is listening."""
         return self._status == "online"
 
+    def wait_for_daemon(self) -> None:
+        with self._news:
+            self._news.wait_for(lambda: self.heard)
+
     def send(
         self,
         events: Sequence[Event],
@@ -106,4 +110,4 @@ class Replay:
                 self._status = text
             elif name == self._name and count.isdecimal():
                 self._stored = max(self._stored, int(count))
-                self._news.notify()
+            self._news.notify()

@@ -137,7 +137,7 @@ class DaemonProcess:
     """``homeadl run`` in its own process. Later arguments override the defaults here."""
 
     def __init__(self, url, data_dir: Path, *args, env=None, command=HOMEADL):
-        self.data_dir = data_dir
+        self.url, self.data_dir = url, data_dir
         defaults = ["--broker", url, "--data-dir", data_dir, "--timezone", "UTC", "--web", "off"]
         self.command = [*command, "run", *map(str, [*defaults, *args])]
         self.env = {**os.environ, **(env or {})}

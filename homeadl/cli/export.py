@@ -19,6 +19,6 @@ def command(data_dir: Path | None, timezone: str | None, config: Path | None) ->
     from homeadl.store.events import read_events
 
     with open_home(config, data_dir, timezone) as (store, zone), store.reading() as db:
-        lines = (f"{format_line(event, zone)}\n" for event in read_events(db, ignored=True))
-        sys.stdout.buffer.writelines(map(str.encode, lines))
+        for event in read_events(db, ignored=True):
+            sys.stdout.buffer.write(f"{format_line(event, zone)}\n".encode())
         sys.stdout.buffer.flush()

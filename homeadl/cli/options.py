@@ -22,6 +22,9 @@ _data_dir = partial(
 )
 config, data_dir = _config(), _data_dir()
 broker = click.option("--broker", metavar="URL", help="mqtt://HOST:PORT, or mqtts:// for TLS.")
+web = click.option(
+    "--web", metavar="HOST:PORT|off", help="The web page.  [default: 127.0.0.1:8235]"
+)
 timezone = click.option(
     "--timezone", metavar="ZONE", help="The home's IANA time zone, such as Europe/Berlin."
 )

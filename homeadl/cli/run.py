@@ -30,7 +30,7 @@ from homeadl.cli import options
     multiple=True,
     help="An input besides homeadl/event and the blueprint.",
 )
-@click.option("--web", metavar="HOST:PORT|off", help="The web page.  [default: 127.0.0.1:8235]")
+@options.web
 def command(config: Path | None, **flags: Any) -> None:
     """Collect events over MQTT, label them, watch the doses and retrain each night."""
     from homeadl.settings import load_settings

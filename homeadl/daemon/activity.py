@@ -10,7 +10,7 @@ from homeadl.events.times import EVER, HOUR, MINUTE, SECOND, iso
 from homeadl.home.present import PRESENT, Present
 from homeadl.recognition.recogniser import SETTLE, Label
 from homeadl.recognition.state import Steadier
-from homeadl.store.corrections import read_corrections
+from homeadl.store.corrections import last_ongoing
 from homeadl.store.gaps import read_gaps
 
 
@@ -25,12 +25,13 @@ class Activity:
             self._present = Present(since=turn.now)
         self._payload = _payload(self._present, turn)
         self._saved_at = self._heard_at = EVER
-        self._followed = 0
+        self._followed = self._due = last_ongoing(turn.db, turn.now)
 
     def feed(self, live: Sequence[Label]) -> None:
-        if live:
-            self._steadier.feed(live)
-            self._heard_at = live[-1].event.time
+        for label in live:
+            self._heard_at = label.event.time
+            self._correct(self._heard_at)
+            self._steadier.feed([label])
 
     def relive(self, turn: Turn, live: Sequence[Label]) -> None:
         """On the events clock a turn may span hours, and every change in them is published."""
@@ -43,16 +44,25 @@ class Activity:
         for payload in unsent[:-1]:  # the last is retained when the turn ends
             turn.publish(turn.topic("activity"), payload)
 
-    def follow_corrections(self, turn: Turn) -> None:
-        """A correction that reaches the present is what is happening now."""
-        corrections = read_corrections(turn.db, turn.now - MINUTE, turn.now + 1)
-        if corrections and max(corrections) > self._followed:
-            self._followed = max(corrections)
-            self._steadier.correct(corrections[self._followed].activity, turn.now)
+    def follow_corrections(self, turn: Turn) -> bool:
+        """A correction of the present is what is happening. False if one that we took is undone."""
+        said, followed = last_ongoing(turn.db, turn.now), self._followed
+        if said and (not followed or said[0] >= followed[0]):
+            if said != followed:
+                self._followed = self._due = said
+            return True
+        return followed is None
+
+    def _correct(self, now: int) -> None:
+        if self._due and self._due[0] <= now:
+            made, activity = self._due
+            self._steadier.correct(activity, made)
+            self._due = None
 
     def advance(self, turn: Turn) -> None:
         # A backlog is history by now: automations must not be walked through it.
         if turn.now and (turn.caught_up or turn.now - self._heard_at < MINUTE or turn.corrected):
+            self._correct(turn.now + MINUTE)
             self._steadier.tick(turn.now, self._is_heard(turn))
             self._follow(turn, turn.now)
         present = turn.present = self._present

@@ -27,9 +27,9 @@ class Labelling(Part):
         self._restore(turn)
 
     def reload(self, turn: Turn) -> None:
-        if turn.model is not self._model or REVISION.get(turn.db) != self._revision:
+        same = turn.model is self._model and REVISION.get(turn.db) == self._revision
+        if not (same and self._activity.follow_corrections(turn)):
             self._restore(turn)
-        self._activity.follow_corrections(turn)
 
     def _restore(self, turn: Turn) -> None:
         """Go over the latest stored events again, as if the daemon had never stopped."""
@@ -42,7 +42,6 @@ class Labelling(Part):
         for batch in batches:
             self._activity.feed(self._present.feed(batch))
             self._settling.feed(self._present.settle(batch[-1].time))
-        self._activity.follow_corrections(turn)
 
     def advance(self, turn: Turn) -> None:
         events = [

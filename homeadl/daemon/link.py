@@ -4,7 +4,6 @@ import logging
 import sys
 import time
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from threading import Lock, Thread
 from typing import Any
 
@@ -62,14 +61,11 @@ class Link:
         self._thread = self._client._thread  # paho offers no other way to see its thread die
 
     def stop(self) -> None:
-        """Leave in good order. A clean disconnection sends no will, so say ``offline`` first."""
+        """Leave in good order, asking the broker to publish the will all the same."""
         self._inbox.close()
-        with suppress(RuntimeError):  # the connection went first, and the will has said it
-            if self.connected and self.alive:
-                self.say_status(online=False).wait_for_publish(1)
-        self._client.disconnect()
-        if self._thread:
-            self._thread.join(0.5)
+        self._client.disconnect(ReasonCode(PacketTypes.DISCONNECT, "Disconnect with will message"))
+        if self._thread and self.connected:
+            self._thread.join(2)
 
     @property
     def alive(self) -> bool:
@@ -87,8 +83,8 @@ class Link:
     ) -> MQTTMessageInfo:
         return self._client.publish(topic, payload, qos, retain)
 
-    def say_status(self, *, online: bool) -> MQTTMessageInfo:
-        return self.publish(self._status, "online" if online else "offline", 1, retain=True)
+    def say_status(self, *, online: bool) -> None:
+        self.publish(self._status, "online" if online else "offline", 1, retain=True)
 
     def _on_connect(
         self, client: Client, _data: Any, flags: ConnectFlags, code: ReasonCode, _properties: Any

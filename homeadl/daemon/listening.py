@@ -21,18 +21,20 @@ class Listening(Part):
         HEARTBEAT.set(turn.db, turn.now)
 
     def advance(self, turn: Turn) -> None:
+        # Joining anew means that the broker was lost, even if no turn saw it.
+        if self._was_connected and (turn.joined or not turn.connected):
+            turn.gaps.open(turn.db, GapCause.BROKER, min(self._last, turn.now))
+        if turn.connected:
+            self._was_connected = True
+            turn.gaps.close(turn.db, GapCause.BROKER, turn.now)
+        elif turn.caught_up:
+            turn.gaps.open(turn.db, GapCause.BROKER, self._started)
         if abs(turn.now - self._last) > LONGEST_PAUSE:
             self._missed(turn, self._last)
         self._last = turn.now
         if abs(turn.now - self._beaten) >= MINUTE:
             self._beaten = turn.now
             HEARTBEAT.set(turn.db, turn.now)
-        if turn.connected:
-            self._was_connected = True
-            turn.gaps.close(turn.db, GapCause.BROKER, turn.now)
-        elif self._was_connected or turn.caught_up:
-            lost = turn.now if self._was_connected else self._started
-            turn.gaps.open(turn.db, GapCause.BROKER, lost)
 
     def _missed(self, turn: Turn, since: int) -> None:
         if turn.settings.clock == "events":

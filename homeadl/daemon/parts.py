@@ -13,6 +13,7 @@ from homeadl.daemon.home_assistant import Device, input_parts
 from homeadl.daemon.intake import Intake
 from homeadl.daemon.labelling import Labelling
 from homeadl.daemon.listening import Listening
+from homeadl.daemon.medication import Medication
 from homeadl.daemon.topics import EventTopic, PingTopic, RetrainTopic
 from homeadl.daemon.turn import Message, Part, Turn
 from homeadl.errors import InputError
@@ -39,6 +40,7 @@ def _build_parts(turn: Turn) -> list[Part]:
         *input_parts(turn),
         Intake(),
         Labelling(turn),
+        Medication(turn),
         Device(turn),
     ]
 

@@ -21,7 +21,7 @@ def one_word(name: str) -> str:
         raise InputError("a name is empty")
     if len(word) > LONGEST_NAME:
         raise InputError(f"the name {word[:30]!r}... is longer than {LONGEST_NAME} characters")
-    if not word.isprintable():
+    if not word.isprintable() and any(unicodedata.category(c) in ("Cc", "Cs") for c in word):
         raise InputError(f"the name {word!r} holds control characters")
     return word
 

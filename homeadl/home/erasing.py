@@ -6,6 +6,7 @@ from homeadl.home.present import PRESENT, SETTLING_FROM, Present
 from homeadl.store import Store
 from homeadl.store.backups import back_up, list_backups
 from homeadl.store.corrections import erase_corrections
+from homeadl.store.doses import erase_doses
 from homeadl.store.episodes import replace_episodes
 from homeadl.store.events import delete_events
 from homeadl.store.facts import revise
@@ -17,6 +18,7 @@ def erase(store: Store, start: int, end: int, now: int) -> int:
     erased = _delete(store, start, end, keep_labelled=False)
     with store.writing() as db:
         erase_corrections(db, start, end)
+        erase_doses(db, start, end)
         replace_episodes(db, start, end, ())
         if start < now:  # so that the silence is not read as missed doses
             add_gap(db, Gap(GapCause.DAEMON, start, min(end, now)))

@@ -9,7 +9,7 @@ from homeadl.errors import InputError
 from homeadl.events import Span
 from homeadl.events.activities import UNKNOWN
 from homeadl.events.names import one_word
-from homeadl.events.times import EVER, NEVER
+from homeadl.events.times import DAY, EVER, MINUTE, NEVER
 from homeadl.store.schema import metadata
 
 corrections = Table(
@@ -61,6 +61,18 @@ def read_corrections(db: Connection, start: int = EVER, end: int = NEVER) -> dic
         .order_by(corrections.c.id)
     )
     return {row.id: Span(row.activity, row.start, row.end) for row in rows}
+
+
+def last_ongoing(db: Connection, now: int) -> tuple[int, str] | None:
+    """When a person last said, within a day, what was going on at that moment, and what it was."""
+    column = corrections.c
+    row = db.execute(
+        select(column.made, column.activity)
+        .where(column.end >= column.made, column.start <= column.made)
+        .where(column.end > now - DAY, column.made <= now + MINUTE)
+        .order_by(column.id.desc())
+    ).first()
+    return None if row is None else (row.made, row.activity)
 
 
 def corrected_activities(db: Connection) -> list[str]:
