@@ -10,7 +10,7 @@ from homeadl.daemon.turn import Turn
 from homeadl.events.times import day_bounds, iso
 from homeadl.medication import Dose, Report, Schedule, Source, Status
 from homeadl.medication.alerts import Alert, Kind
-from homeadl.medication.schedule import REACH
+from homeadl.medication.slots import REACH
 from homeadl.medication.wording import describe, message
 from homeadl.store.doses import latest_evidence
 
@@ -88,7 +88,10 @@ def show_doses(turn: Turn, schedule: Schedule, report: Report) -> None:
         )
     state = {
         "doses": doses,
-        "overdue": [{"dose": d.slot.key, "message": message(d, zone, now)} for d in overdue],
+        "overdue": [
+            {"dose": dose.slot.key, "status": dose.status, "message": message(dose, zone, now)}
+            for dose in overdue
+        ],
         "last_dose": _iso(last, zone),
         "next_dose": _iso(next(waiting, None), zone),
     }

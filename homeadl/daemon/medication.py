@@ -81,7 +81,7 @@ class Medication(Part):
         if turn.settings.clock == "events":
             # However a replay is cut into batches, each window's end is seen as it passes.
             for event in turn.fresh:
-                if CLOCK_SET < self._wake <= event.time < turn.now:
+                if max(CLOCK_SET, self._wake) <= event.time < turn.now:
                     self._look(turn, event.time)
                     self._stale = True
         if self._stale or not self._watch.seen <= turn.now < self._wake:

@@ -11,7 +11,8 @@ from homeadl.events.times import DAY, MINUTE, day_of
 from homeadl.home.doses import read_doses
 from homeadl.home.schedule import read_schedule
 from homeadl.medication import Dose, Evidence, Intake, Report, Slot, Source
-from homeadl.medication.evidence import NO_DOSE, nearest
+from homeadl.medication.evidence import NO_DOSE
+from homeadl.medication.slots import nearest
 from homeadl.medication.wording import clock
 from homeadl.store.doses import keep_evidence
 

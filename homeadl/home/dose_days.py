@@ -23,7 +23,7 @@ from homeadl.medication.doubts import (
     senses_people,
 )
 from homeadl.medication.evidence import guesses, openings
-from homeadl.medication.schedule import REACH
+from homeadl.medication.slots import REACH
 from homeadl.recognition.episodes import overlay
 from homeadl.store.corrections import corrector, read_corrections
 from homeadl.store.doses import (

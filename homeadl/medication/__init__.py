@@ -6,7 +6,8 @@ Blindness is never "missed", as that would invite a second one.
 
 from homeadl.medication.doses import Dose, Report, Status, Week
 from homeadl.medication.evidence import Evidence, Intake, Source
-from homeadl.medication.schedule import Pause, Schedule, Slot
+from homeadl.medication.schedule import Pause, Schedule
+from homeadl.medication.slots import Slot
 from homeadl.medication.tracker import track
 from homeadl.medication.windows import Window, parse_clock, parse_window
 

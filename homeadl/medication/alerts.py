@@ -9,7 +9,8 @@ from msgspec import Struct
 from homeadl.events.times import DAY
 from homeadl.medication.doses import Dose, Report, Status
 from homeadl.medication.evidence import Source
-from homeadl.medication.schedule import REACH, Schedule
+from homeadl.medication.schedule import Schedule
+from homeadl.medication.slots import REACH
 from homeadl.medication.wording import describe_intake, message
 
 CATCH_UP = DAY

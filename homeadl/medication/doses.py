@@ -7,7 +7,7 @@ from enum import StrEnum
 from msgspec import Struct
 
 from homeadl.medication.evidence import Intake, Source
-from homeadl.medication.schedule import Slot
+from homeadl.medication.slots import Slot
 
 
 class Status(StrEnum):

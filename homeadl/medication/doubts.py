@@ -12,7 +12,7 @@ from homeadl.events import Episode, Gap, GapCause, RoomKind, Sensor, SensorKind
 from homeadl.events.activities import AWAY
 from homeadl.events.times import DAY, EVER, HOUR, MINUTE, NEVER
 from homeadl.medication.evidence import Evidence, Source
-from homeadl.medication.schedule import Slot
+from homeadl.medication.slots import Slot
 
 SHORTEST_GAP = MINUTE
 SHORTEST_OUTING = 30 * MINUTE

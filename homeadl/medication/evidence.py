@@ -1,6 +1,6 @@
 """Evidence that a dose was taken, and the dose to which each piece belongs."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from enum import StrEnum
@@ -13,7 +13,7 @@ from homeadl.events import Episode, Event
 from homeadl.events.activities import MEDICINE, group_of
 from homeadl.events.sensors import ACTIVE_VALUES
 from homeadl.events.times import DAY, MINUTE
-from homeadl.medication.schedule import REACH, Slot
+from homeadl.medication.slots import Slot, heir, nearest
 
 TOGETHER = 15 * MINUTE
 """Evidence this close is one intake."""
@@ -101,17 +101,6 @@ def guesses(episodes: Iterable[Episode]) -> list[Evidence]:
     ]
 
 
-def nearest(slots: Sequence[Slot], moment: int, pillbox: str | None = None) -> Slot | None:
-    """The slot within reach that is closest to a time. A pill box serves only its own doses."""
-    first = bisect_left(slots, moment - DAY - 2 * REACH, key=_OPENS)
-    near = [
-        slot
-        for slot in slots[first : bisect_right(slots, moment + REACH, key=_OPENS)]
-        if slot.distance(moment) <= REACH and (pillbox is None or pillbox in slot.pillboxes)
-    ]
-    return min(near, key=lambda slot: slot.distance(moment), default=None)
-
-
 def gather(evidence: Iterable[Evidence], slots: Sequence[Slot]) -> dict[Slot | None, list[Intake]]:
     """The intakes of each slot, and under None those of no slot, whatever the evidence's order.
 
@@ -136,7 +125,7 @@ class _Group(Struct):
     pieces: list[Evidence]
 
 
-_OPENS, _START = attrgetter("opens"), attrgetter("start")
+_START = attrgetter("start")
 
 
 def _order(piece: Evidence) -> tuple[object, ...]:
@@ -156,7 +145,7 @@ def _spread_refills(ordered: list[Evidence]) -> list[Evidence]:
 
 
 def _group(ordered: list[Evidence], slots: Sequence[Slot]) -> list[_Group]:
-    by_key = {slot.key: slot for slot in slots}
+    by_key = {slot.key: heir(slots, slot) for slot in sorted(slots, key=attrgetter("until"))}
     groups: list[_Group] = []
     latest: dict[Slot | None, _Group] = {}
     for piece in ordered:

@@ -9,39 +9,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from homeadl.errors import InputError
-from homeadl.events.times import DAY, EVER, HOUR, NEVER, day_bounds
+from homeadl.events.times import DAY, EVER, NEVER, day_bounds
+from homeadl.medication.slots import REACH, Slot, in_order
 from homeadl.medication.windows import Window, check_windows
-
-REACH = 3 * HOUR
-"""Evidence this far from a window can still belong to it."""
-
-
-class Slot(Struct, frozen=True):
-    """A window on one day. ``made`` is when a person scheduled it."""
-
-    day: date
-    name: str
-    opens: int
-    closes: int
-    pillboxes: tuple[str, ...] = ()
-    made: int = 0
-
-    @property
-    def key(self) -> str:
-        """What names this dose in topics, forms and alerts."""
-        return f"{self.day}/{self.name}"
-
-    @property
-    def earliest(self) -> int:
-        return self.opens - REACH
-
-    @property
-    def deadline(self) -> int:
-        return self.closes + REACH
-
-    def distance(self, moment: int) -> int:
-        """How far a time lies outside the window."""
-        return max(self.opens - moment, moment - self.closes, 0)
 
 
 class Plan(Struct, frozen=True):
@@ -119,25 +89,28 @@ class Schedule(Struct, frozen=True):
         return replace(self, plans=tuple(plans))
 
     def slots(self, zone: tzinfo, first: date, last: date) -> list[Slot]:
-        """The slots of these days in time order, paused or not."""
+        """The slots of these days in time order, even if paused or withdrawn."""
         days = (first + timedelta(n) for n in range((last - first).days + 1))
-        return sorted((slot for day in days for slot in self._slots_on(day, zone)), key=_OPENS)
+        return in_order(slot for day in days for slot in self._slots_on(day, zone))
 
     def _slots_on(self, day: date, zone: tzinfo) -> list[Slot]:
         """A change leaves alone the windows that have closed, and brings in none that has."""
         start, end = day_bounds(day, zone)
         slots: list[Slot] = []
-        for plan in self._between(start, end + DAY):
+        withdrawn: list[Slot] = []
+        for plan in self._between(start - REACH, end + DAY):
             planned = list(_slots_of(plan, day, zone))
             # A dose that moves to an hour already past is still wanted today, at its old hour.
             moved_back = {slot.name for slot in planned if slot.closes <= plan.since}
             kept = [s for s in slots if s.closes <= plan.since or s.name in moved_back]
+            withdrawn += [replace(slot, until=plan.since) for slot in slots if slot not in kept]
             slots = kept + [
                 slot
                 for slot in planned
-                if slot.closes > plan.since and not any(_clash(slot, old) for old in kept)
+                if slot.closes > plan.since
+                and not any(slot.has_name_of(old) or slot.overlaps(old) for old in kept)
             ]
-        return slots
+        return slots + withdrawn
 
     def _between(self, start: int, end: int) -> Sequence[Plan]:
         after = bisect_right(self.plans, start, key=_SINCE)
@@ -154,9 +127,5 @@ def _pillboxes(plans: Sequence[Plan]) -> set[str]:
 def _slots_of(plan: Plan, day: date, zone: tzinfo) -> Iterator[Slot]:
     for window in plan.windows:
         if day.weekday() in window.weekdays:
-            yield Slot(day, window.name, *window.on(day, zone), window.pillboxes, plan.made)
-
-
-def _clash(one: Slot, other: Slot) -> bool:
-    same_name = one.name.casefold() == other.name.casefold()
-    return same_name or (one.opens < other.closes and other.opens < one.closes)
+            opens, closes = window.on(day, zone)
+            yield Slot(day, window.name, opens, closes, window.pillboxes, plan.made, plan.since)

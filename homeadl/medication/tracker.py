@@ -10,7 +10,8 @@ from msgspec.structs import replace
 from homeadl.events.times import day_bounds
 from homeadl.medication.doses import CONFIRMED, Dose, Report, Status
 from homeadl.medication.evidence import Evidence, Intake, Source, gather
-from homeadl.medication.schedule import Schedule, Slot
+from homeadl.medication.schedule import Schedule
+from homeadl.medication.slots import Slot, in_order
 
 TRUSTED_PRECISION = 0.9
 TRUSTED_DOSES = 20
@@ -52,7 +53,7 @@ def track(
         own = intakes.get(slot, [])
         if schedule.is_paused(slot.closes):
             strays += own
-        elif first <= slot.day <= last:
+        elif first <= slot.day <= last and not slot.withdrawn:
             doses.append(_judge(slot, own, now, doubt, trusted and not slot.pillboxes))
     start, end = day_bounds(first, zone)[0], day_bounds(last, zone)[1]
     strays = [i for i in strays if start <= i.time < end and _is_medicine(i, schedule)]
@@ -61,9 +62,9 @@ def track(
 
 def _pin(slots: list[Slot], fixed: Mapping[str, tuple[int, int]]) -> list[Slot]:
     for at, slot in enumerate(slots):
-        if window := fixed.get(slot.key):
+        if not slot.withdrawn and (window := fixed.get(slot.key)):
             slots[at] = replace(slot, opens=window[0], closes=window[1])
-    return sorted(slots, key=attrgetter("opens"))
+    return in_order(slots)
 
 
 def _is_medicine(intake: Intake, schedule: Schedule) -> bool:
