@@ -1,0 +1,1 @@
+"""Activities from body-worn accelerometers and gyroscopes. The daemon never imports this."""

@@ -1,0 +1,1 @@
+"""The default pipeline: many features, a ridge classifier, and posture judged against walking."""

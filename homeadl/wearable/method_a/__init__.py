@@ -1,0 +1,1 @@
+"""Method A: fused mRMR, then a genetic algorithm (Wang, Huang, Zhou and Zhao)."""
