@@ -13,14 +13,20 @@ from homeadl.events.sensors import ACTIVE_VALUES
 from homeadl.events.times import DAY, HOUR, MINUTE, SECOND
 from homeadl.recognition.recogniser import Label
 
-AWAY_AFTER = 3 * MINUTE
+AWAY_AFTER = 5 * MINUTE
 QUIET = 15 * MINUTE
 """A silence this long has shown what it is."""
 
 _ON_THE_DOORSTEP = 60 * SECOND  # the entrance may see someone this long after they shut the door
 _IN_PASSING = 5 * SECOND  # and another room, this long
+_TWICE = 3 * MINUTE  # longer than a consumer motion sensor takes to rearm
 _DONE_SITTING = {SLEEP, EAT, "Relax", "Work", OTHER}
 _MOVED_BY_PEOPLE = {SensorKind.MOTION, SensorKind.BED, SensorKind.VIBRATION, SensorKind.ITEM}
+
+
+def is_telling(event: Event) -> bool:
+    """Whether an event could say anything of a person, as a thermometer's cannot."""
+    return event.sensor.kind is not SensorKind.AMBIENT or event.value in ("OPEN", "CLOSE")
 
 
 def shows_someone(event: Event) -> bool:
@@ -31,33 +37,36 @@ def shows_someone(event: Event) -> bool:
 
 
 class Silence:
-    """Follows the labels, and keeps the ``last`` one that breaks a silence."""
+    """The time since the ``last`` label that told of a person."""
 
-    def __init__(self) -> None:
-        self.last: Label | None = None
-        self._at_the_door = False
+    def __init__(self, last: Label) -> None:
+        self.last = last
+        self._at_the_door = _is_outside_door(last.event)
+        self._stirred = last.event.time
 
     def is_broken_by(self, label: Label) -> bool:
-        """False for a thermometer, the fridge at night, or the hall just after the door shut."""
-        event, last = label.event, self.last
-        if event.sensor.kind is SensorKind.AMBIENT and not _is_outside_door(event):
-            return False
-        if last is None or _is_outside_door(event):
+        """Hear the next label. The fridge at night, for one, does not break a silence."""
+        event, last = label.event, self.last.event
+        if _is_outside_door(event):
             return True
+        if not is_telling(event):
+            return False
         if self._at_the_door:
-            doorstep = event.sensor.room_kind is RoomKind.ENTRANCE
-            after = abs(event.time - last.event.time)
-            return shows_someone(event) and after > (_ON_THE_DOORSTEP if doorstep else _IN_PASSING)
-        elsewhere = event.sensor.room != last.event.sensor.room
+            return shows_someone(event) and self._is_home(event)
+        elsewhere = event.sensor.room != last.sensor.room
         return shows_someone(event) or not (elsewhere and group_of(self.means(QUIET)) == SLEEP)
 
-    def break_with(self, label: Label) -> None:
-        """Start a new silence."""
-        self.last, self._at_the_door = label, _is_outside_door(label.event)
+    def _is_home(self, event: Event) -> bool:
+        """Sensors see someone leaving, and later a sunbeam. Only a person stirs them twice."""
+        after = abs(event.time - self.last.event.time)
+        if after < AWAY_AFTER:
+            doorstep = event.sensor.room_kind is RoomKind.ENTRANCE
+            return after > (_ON_THE_DOORSTEP if doorstep else _IN_PASSING)
+        before, self._stirred = self._stirred, event.time
+        return event.sensor.kind is not SensorKind.MOTION or event.time - before < _TWICE
 
     def means(self, length: int) -> str:
         """The activity that fills a silence of this length after the last label."""
-        assert self.last
         activity, room = self.last.activity, self.last.event.sensor.room_kind
         group = group_of(activity)
         leaving = self._at_the_door or (group == DOOR and room is RoomKind.ENTRANCE)
@@ -76,6 +85,11 @@ class Silence:
         return (
             30 * DAY if activity == AWAY else 14 * HOUR if group_of(activity) == SLEEP else 5 * HOUR
         )
+
+
+def is_way_in(event: Event) -> bool:
+    """Whether this is where someone who comes home is first seen."""
+    return event.sensor.room_kind in (RoomKind.ENTRANCE, RoomKind.HALL)
 
 
 def _is_outside_door(event: Event) -> bool:
