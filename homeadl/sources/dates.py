@@ -19,10 +19,10 @@ _DATE = (
 _BETWEEN = r"""[ \t\xa0",;|]"""
 # A comma starts the fraction only where commas do not separate the fields.
 _SECOND = r"""[0-5]\d(?:\.\d+|,\d+(?=["\t;]|[^,]*$))?"""
-_ZONE = r"Z|UTC|GMT|[+-]\d\d(?::?\d\d)?"
+_ZONE = r"Z| ?(?:UTC|GMT|[+-]\d\d:?\d\d)|[+-]\d\d"
 _STAMP = re.compile(
     rf"""[ \t"\ufeff]*(({_DATE})(?:T|{_BETWEEN}{{1,8}})\d\d?:\d\d)(?::({_SECOND}))?"""
-    rf"""((?:[ \u202f]?[AaPp][Mm])?(?: ?(?:{_ZONE}))?)(?={_BETWEEN}|$)"?""",
+    rf"""((?:[ \u202f]?[AaPp][Mm])?(?:{_ZONE})?)(?={_BETWEEN}|$)"?""",
     re.ASCII,
 )
 _CLOCK = re.compile(r"(\d\d?):(\d\d)\s?([AP]M)? ?(.*)$")

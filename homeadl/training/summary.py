@@ -46,7 +46,7 @@ def as_text(evaluations: Sequence[Evaluation]) -> str:
 
 def as_json(evaluations: Sequence[Evaluation]) -> dict[str, Any]:
     """The headline's ``accuracy`` and ``macro_f1``, or their means, are at the top level."""
-    logs = []
+    logs: list[dict[str, Any]] = []
     for one in evaluations:
         results = {name: result.to_json() for name, result in one.results.items()}
         headline = next(iter(results))

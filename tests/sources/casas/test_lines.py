@@ -80,7 +80,7 @@ def test_values():
         normal_value("OPENc")
 
 
-names = st.text('abcXYZé_-./=",;|#019', min_size=1, max_size=8) | st.sampled_from(["ON", "end"])
+names = st.text('abcXYZé_-./=",;|#019', min_size=1, max_size=8) | st.sampled_from(["On", "end"])
 
 
 @given(
