@@ -6,19 +6,18 @@ from hashlib import sha256
 from pathlib import Path
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
-from flask import Flask, Response, redirect, render_template, request, url_for
+from flask import Flask, Response, render_template, request
 from flask.typing import ResponseReturnValue
 from jinja2 import StrictUndefined
 from werkzeug.exceptions import HTTPException
 
 from homeadl.errors import HomeadlError, StoreError
-from homeadl.home.present import TROUBLE
 from homeadl.medication.windows import WEEKDAYS
 from homeadl.web import guard, lanes, password, statuses, wording
-from homeadl.web.notices import TROUBLE_SEEN, notices
+from homeadl.web.notices import dismiss, notices
 from homeadl.web.pages import PAGES
 from homeadl.web.unheard import cause_of
-from homeadl.web.visit import Site, changing, end_visit, site, visit
+from homeadl.web.visit import Site, end_visit, site, visit
 
 _STATIC = Path(__file__).with_name("static")
 _SAID = {
@@ -55,7 +54,7 @@ def create_app(served: Site) -> Flask:
     app.register_error_handler(HomeadlError, _failed)
 
     app.add_url_rule("/health", "health", _health)
-    app.add_url_rule("/dismiss", "dismiss", _dismiss, methods=["POST"])
+    app.add_url_rule("/dismiss", "dismiss", dismiss, methods=["POST"])
     for blueprint in (password.pages, *PAGES):
         app.register_blueprint(blueprint)
     _furnish_templates(app)
@@ -97,13 +96,6 @@ def _health() -> ResponseReturnValue:
     checks = dict(site().health())
     healthy = all(checks.values())
     return {"healthy": healthy, "checks": checks}, 200 if healthy else 503
-
-
-def _dismiss() -> ResponseReturnValue:
-    read = TROUBLE.get(visit().db)
-    with changing() as db:
-        TROUBLE_SEEN.set(db, read)
-    return redirect(url_for("day.show"), 303)
 
 
 def _refused(error: HTTPException) -> ResponseReturnValue:

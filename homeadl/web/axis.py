@@ -1,9 +1,14 @@
-"""A day as a line from midnight to midnight."""
+"""A day as a line from midnight to midnight, and its place in the week."""
 
 from bisect import bisect_right
 from datetime import date, datetime, timedelta, tzinfo
 
 from homeadl.events.times import HOUR, from_datetime
+
+
+def monday_of(day: date) -> date:
+    """The day on which the week of ``day`` begins."""
+    return day - timedelta(days=day.weekday())
 
 
 class Axis:
@@ -29,13 +34,17 @@ class Axis:
             None,
         )
 
-    def at(self, time: int) -> float:
-        """The place of ``time``, or the nearer end for a time on another day."""
+    def minute(self, time: int) -> int:
+        """The minute of the clock face for ``time``, or the nearer end for one on another day."""
         if not self.start < time < self.end:
-            return 0.0 if time <= self.start else 100.0
+            return 0 if time <= self.start else 1440
         hour = bisect_right(self.strikes, time) - 1
-        struck, following = self.strikes[hour], self.strikes[hour + 1]
-        return round((hour + (time - struck) / (following - struck)) / 0.24, 2)
+        struck = self.strikes[hour]
+        return 60 * hour + 60 * (time - struck) // (self.strikes[hour + 1] - struck)
+
+    def at(self, time: int) -> float:
+        """The place of ``time``."""
+        return round(self.minute(time) / 14.4, 2)
 
     def stretch(self, start: int, end: int) -> tuple[float, float]:
         """The place and the width of a span."""

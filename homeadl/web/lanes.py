@@ -9,7 +9,7 @@ LANES = {
     "bathroom": "Bathroom, dressing",
     "kitchen": "Kitchen",
     "eat": "Eating",
-    "medicine": "Medicine",
+    "medicine": "Near medicine",
     "relax": "Relaxing",
     "work": "Work",
     "door": "Door, away",

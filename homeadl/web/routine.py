@@ -1,5 +1,6 @@
 """The measures in which a changed routine shows: sleep, nights, meals and time out."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -31,22 +32,22 @@ def routine_of(
     axis: Axis, episodes: Sequence[Episode], deaf: Iterable[tuple[int, int]]
 ) -> Routine | None:
     """A day's measures, if enough of it was heard. ``episodes`` may reach into its neighbours."""
-    time: dict[str, int] = {}
+    time: dict[str, int] = defaultdict(int)
     for episode in episodes:
-        group = group_of(episode.activity)
-        time[group] = time.get(group, 0) + axis.within(episode.start, episode.end)
-    unheard = sum(axis.within(*span) for span in deaf)
-    if min(sum(time.values()), axis.end - axis.start - unheard) < HEARD_ENOUGH * (
-        axis.end - axis.start
-    ):
+        inside = axis.start <= episode.start and episode.end <= axis.end
+        own = episode.end - episode.start if inside else axis.within(episode.start, episode.end)
+        time[group_of(episode.activity)] += own
+    whole = axis.end - axis.start
+    listening = whole - sum(axis.within(*span) for span in deaf)
+    if min(sum(time.values()), listening) < HEARD_ENOUGH * whole:
         return None
     evening, morning = axis.strikes[NIGHT[0]], axis.strikes[NIGHT[1]]
     visits = [t for t in _visits_from_bed(episodes) if not morning <= t < evening]
     return Routine(
-        asleep=time.get(SLEEP, 0),
+        asleep=time[SLEEP],
         night_visits=sum(axis.start <= start < axis.end for start in visits),
         meals=sum(axis.start <= start < axis.end for start in _meals(episodes)),
-        out=time.get(DOOR, 0),
+        out=time[DOOR],
     )
 
 

@@ -12,6 +12,8 @@ from homeadl.settings import Settings
 from homeadl.store import Store
 from homeadl.web.address import check, host_and_port
 
+log = logging.getLogger(__name__)
+
 
 @contextmanager
 def serving(
@@ -38,6 +40,7 @@ def serving(
         )
         thread = Thread(target=server.run, name="web", daemon=True)
         thread.start()
+        log.info("the web page is at http://%s", settings.web)
         try:
             yield thread
         finally:

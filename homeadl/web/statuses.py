@@ -10,19 +10,20 @@ from homeadl.web.visit import visit
 class Look(NamedTuple):
     word: str
     icon: str
-    classes: str
+    hue: str
+    shape: str = ""
 
 
 LOOKS = {
-    Status.TAKEN: Look("Taken", "check", "good solid"),
-    Status.EARLY: Look("Taken early", "left", "good solid"),
-    Status.LATE: Look("Taken late", "right", "good solid"),
-    Status.REPEATED: Look("Repeated", "twice", "bad solid"),
-    Status.PROBABLE: Look("Probable, not confirmed", "roughly", "warn hollow"),
-    Status.UNKNOWN: Look("Unknown", "unknown", "neutral hollow"),
+    Status.TAKEN: Look("Taken", "check", "good", "solid"),
+    Status.EARLY: Look("Taken early", "left", "good", "solid"),
+    Status.LATE: Look("Taken late", "right", "good", "solid"),
+    Status.REPEATED: Look("Repeated", "twice", "bad", "solid"),
+    Status.PROBABLE: Look("Probable", "roughly", "warn", "hollow"),
+    Status.UNKNOWN: Look("Unknown", "unknown", "neutral", "hollow"),
     Status.MISSED: Look("Missed", "close", "bad"),
-    Status.OVERDUE: Look("Overdue", "alert", "warn solid"),
-    Status.DUE: Look("Due", "clock", ""),
+    Status.OVERDUE: Look("Overdue", "alert", "warn", "solid"),
+    Status.DUE: Look("Due", "clock", "neutral"),
     Status.UPCOMING: Look("Upcoming", "dot", "neutral"),
 }
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
+from threading import Lock
 from zoneinfo import ZoneInfo
 
-from flask import current_app, flash, g
+from flask import current_app, flash, g, request
 from sqlalchemy import Connection
 
 from homeadl.events.times import day_of, wall_clock
@@ -24,6 +25,8 @@ class Site:
     store: Store
     health: Callable[[], Mapping[str, bool]]
     wake: Callable[[], None]
+    drawing: Lock = field(default_factory=Lock)
+    """Pages are drawn in turn. Side by side they would be no faster, and crowd out labelling."""
 
 
 @dataclass(frozen=True)
@@ -46,7 +49,10 @@ def visit() -> Visit:
     """The current request's view. It opens at first use, so /health needs no database."""
     if "visit" not in g:
         settings = site().settings
-        db = g.setdefault("opened", ExitStack()).enter_context(site().store.reading())
+        g.opened = ExitStack()
+        if request.method == "GET":
+            g.opened.enter_context(site().drawing)
+        db = g.opened.enter_context(site().store.reading())
         zone = home_zone(db, settings.timezone)
         now = (settings.clock == "events" and HEARTBEAT.get(db)) or wall_clock()
         g.visit = Visit(db, zone, now, day_of(now, zone))

@@ -1,5 +1,6 @@
 """Times, lengths and names as a person would say them. Templates use these as filters."""
 
+import re
 from collections.abc import Callable
 from datetime import date
 
@@ -56,6 +57,11 @@ def duration(time: float) -> str:
     return f"{hours} h {minutes} min" if minutes else f"{hours} h"
 
 
+def in_hours(time: float) -> str:
+    """An average, which is not known to the minute."""
+    return f"{time / HOUR:.1f}\N{NO-BREAK SPACE}h"
+
+
 def ago(moment: int) -> str:
     """How long ago, roughly."""
     since = visit().now - moment
@@ -110,8 +116,13 @@ def counted(count: int, noun: str) -> str:
 
 
 def place(name: str) -> str:
-    """A room's name, which logs spell as one word."""
-    return name.replace("_", " ")
+    """A room's name, which logs spell as one word.
+
+    >>> place("LivingRoom"), place("Salle_de_bain")
+    ('Living room', 'Salle de bain')
+    """
+    apart = re.sub(r"(?<=[a-z])[A-Z](?=[a-z])", lambda letter: f" {letter[0].lower()}", name)
+    return apart.replace("_", " ")
 
 
 def within_room(sensor: Sensor) -> str:
@@ -137,6 +148,6 @@ def _year(day: date) -> str:
 
 
 FILTERS: tuple[Callable[..., str], ...] = (
-    *(ago, clock, duration, long_day, near_day, short_day, when),
+    *(ago, clock, duration, in_hours, long_day, near_day, short_day, when),
     *(capital, counted, doing, percent, place, sentence, spoken, sureness, within_room),
 )

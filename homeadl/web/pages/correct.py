@@ -62,7 +62,7 @@ def save() -> ResponseReturnValue:
         number = add_correction(db, span, now)
     undo = _saving(old, replaces=number) if old else url_for("correct.undo", correction=number)
     tell(f"Saved: {spoken(span.activity)}, {clock(span.start)} to {clock(span.end)}", undo)
-    return _back_to(span.start)
+    return _back_to(span)
 
 
 @pages.post("/undo")
@@ -74,12 +74,15 @@ def undo() -> ResponseReturnValue:
     with changing() as db:
         undo_correction(db, number)
     tell("Correction undone")
-    return _back_to(old.start)
+    return _back_to(old)
 
 
 def _shown() -> tuple[int, int]:
     start = forms.field("start", forms.number)
-    return start, forms.optional("end", forms.number, max(visit().now, start + 1))
+    end = forms.optional("end", forms.number, max(visit().now, start + 1))
+    if end <= start:
+        raise InputError("that time ends before it starts; choose it again on the timeline")
+    return start, end
 
 
 def _answer() -> Span:
@@ -102,5 +105,5 @@ def _saving(span: Span, replaces: int) -> str:
     )
 
 
-def _back_to(time: int) -> ResponseReturnValue:
-    return redirect(url_for("day.show", day=day_of(time, visit().zone)), 303)
+def _back_to(span: Span) -> ResponseReturnValue:
+    return redirect(url_for("day.show", day=day_of(span.end - 1, visit().zone)), 303)

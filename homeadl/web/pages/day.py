@@ -97,7 +97,7 @@ def _questions(axis: Axis, episodes: Sequence[Episode]) -> list[tuple[Episode, l
     """
     here = visit()
     answered = list(read_corrections(here.db, axis.start, axis.end).values())
-    left = QUESTIONS_A_DAY - sum(span.start >= axis.start for span in answered)
+    left = QUESTIONS_A_DAY - len(answered)
     settled = [e for e in episodes if not e.corrected and e.end <= here.now - SETTLE]
     asked = pick(settled, answered, left) if left > 0 else []
     lately = read_timeline(here.db, axis.start - 2 * DAY, axis.start) if asked else []

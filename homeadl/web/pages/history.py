@@ -16,7 +16,7 @@ from homeadl.events.times import HOUR, day_bounds, day_of
 from homeadl.home.timeline import read_timeline
 from homeadl.store.events import time_after
 from homeadl.web import forms
-from homeadl.web.axis import Axis
+from homeadl.web.axis import Axis, monday_of
 from homeadl.web.lanes import lane_of
 from homeadl.web.routine import Routine, mean, routine_of
 from homeadl.web.unheard import deaf_spans, read_unheard
@@ -30,7 +30,7 @@ pages = Blueprint("history", __name__)
 
 @dataclass(frozen=True)
 class Row:
-    """One day. ``outlines`` holds an SVG path for each lane, in a box of 100 by 10."""
+    """One day. ``outlines`` holds an SVG path for each lane, in a box of 1440 by 10."""
 
     axis: Axis
     outlines: dict[str, str]
@@ -52,7 +52,7 @@ class Week:
 def show() -> ResponseReturnValue:
     here = visit()
     count = WEEKS[request.args.get("weeks") == str(WEEKS[1])]
-    asked = _monday(min(forms.optional("until", forms.day, here.today), here.today))
+    asked = monday_of(min(forms.optional("until", forms.day, here.today), here.today))
     last = min(asked + timedelta(days=6), here.today)
     began = time_after(here.db)
     first_day = here.today if began is None else day_of(began, here.zone)
@@ -87,22 +87,26 @@ def _rows(first: date, last: date) -> list[Row]:
 
 
 def _outlines(axis: Axis, episodes: Sequence[Episode]) -> dict[str, str]:
-    boxes = defaultdict(list)
+    runs: dict[str, list[list[int]]] = defaultdict(list)
     for episode in episodes:
         if episode.start < axis.end and episode.end > axis.start:
-            left = axis.at(episode.start)
-            boxes[lane_of(episode.activity)].append(f"M{left} 0H{axis.at(episode.end)}V10H{left}z")
-    return {lane: "".join(own) for lane, own in boxes.items()}
+            own = runs[lane_of(episode.activity)]
+            if own and own[-1][1] == episode.start:
+                own[-1][1] = episode.end
+            else:
+                own.append([episode.start, episode.end])
+    return {lane: "".join(_box(axis, *run) for run in own) for lane, own in runs.items()}
+
+
+def _box(axis: Axis, start: int, end: int) -> str:
+    left = axis.minute(start)
+    return f"M{left} 0h{max(1, axis.minute(end) - left)}v10H{left}z"
 
 
 def _weeks(rows: Sequence[Row]) -> list[Week]:
     weeks = []
-    for monday, group in groupby(rows, lambda row: _monday(row.axis.day)):
+    for monday, group in groupby(rows, lambda row: monday_of(row.axis.day)):
         own = list(group)
         days = [row.routine for row in own if row.routine]
         weeks.append(Week(monday, own, len(days), mean(days)))
     return weeks
-
-
-def _monday(day: date) -> date:
-    return day - timedelta(days=day.weekday())

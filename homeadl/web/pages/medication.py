@@ -1,11 +1,11 @@
 """Medication: a calendar of doses, the evidence for each, and confirming one."""
 
-from calendar import Calendar, monthrange
 from collections import defaultdict
 from datetime import date, timedelta
 
 from flask import Blueprint, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
+from msgspec.structs import replace
 
 from homeadl.events.times import day_of
 from homeadl.home.confirmations import confirm, dismiss, find_dose
@@ -13,9 +13,11 @@ from homeadl.home.doses import read_doses, recent_alerts, suggest_windows
 from homeadl.home.schedule import held_out_doses, read_schedule
 from homeadl.medication import Dose, Source
 from homeadl.web import forms
+from homeadl.web.axis import monday_of
 from homeadl.web.dose_times import dose_times
 from homeadl.web.visit import changing, site, tell, visit
 
+WEEKS_SHOWN = 4
 ALERTS_SHOWN = 5
 
 pages = Blueprint("medication", __name__, url_prefix="/medication")
@@ -25,14 +27,14 @@ pages = Blueprint("medication", __name__, url_prefix="/medication")
 def show() -> ResponseReturnValue:
     here = visit()
     schedule = read_schedule(here.db)
-    first = min(forms.optional("month", forms.day, here.today), here.today).replace(day=1)
-    last = first.replace(day=monthrange(first.year, first.month)[1])
-    weeks = Calendar().monthdatescalendar(first.year, first.month)
-    report = read_doses(here.db, here.zone, weeks[0][0], min(weeks[-1][-1], here.today), here.now)
+    last = min(forms.optional("until", forms.day, here.today), here.today)
+    first = monday_of(last) - timedelta(weeks=WEEKS_SHOWN - 1)
+    days = [first + timedelta(days=n) for n in range(7 * WEEKS_SHOWN)]
+    began = day_of(schedule.since or here.now, here.zone)
+    report = read_doses(here.db, here.zone, first, min(days[-1], here.today), here.now)
     by_day: dict[date, list[Dose]] = defaultdict(list)
     for dose in report.doses:
         by_day[dose.slot.day].append(dose)
-    earlier = schedule.since is not None and day_of(schedule.since, here.zone) < first
     return render_template(
         "medication.html",
         schedule=schedule,
@@ -40,10 +42,9 @@ def show() -> ResponseReturnValue:
         record=held_out_doses(here.db),
         suggestions=[] if schedule.windows else suggest_windows(here.db, here.zone, here.now),
         doses=doses_to_watch(here.today),
-        month=first,
-        before=earlier and first - timedelta(days=1),
-        after=last < here.today and last + timedelta(days=1),
-        calendar=weeks,
+        days=[day for day in days if day >= min(monday_of(began), days[-7])],
+        before=began < first and first - timedelta(days=1),
+        after=days[-1] < here.today and days[-1] + timedelta(weeks=WEEKS_SHOWN),
         by_day=by_day,
         unscheduled={day_of(i.time, here.zone) for i in report.unscheduled if i.counts},
         statuses={dose.status for dose in report.doses},
@@ -68,7 +69,11 @@ def taken() -> ResponseReturnValue:
     key = find_dose(here.db, here.zone, here.now, forms.field("dose", str)).slot.key
     at = forms.moment("at", here.now) if forms.field("at", str) else None
     with changing() as db:
-        confirm(db, here.zone, here.now, key, at)
+        said = confirm(db, here.zone, here.now, key, at)
+        for intake in find_dose(db, here.zone, here.now, key).intakes:
+            # On the events clock "now" stands still, and this may be what was just undone.
+            if replace(said, dismissed=True) in intake.evidence:
+                dismiss(db, here.zone, here.now, intake.id, Source.CONFIRMED, dismissed=False)
     with site().store.reading() as db:
         dose = find_dose(db, here.zone, here.now, key)
     day, undo = dose.slot.day, ""
@@ -76,7 +81,7 @@ def taken() -> ResponseReturnValue:
         if intake.has(Source.CONFIRMED):
             undo = url_for(".mark", day=day, intake=intake.id, source=Source.CONFIRMED, dismissed=1)
     tell(f"Confirmed: {dose.slot.name} dose", undo)
-    return redirect(url_for(".show", month=day), 303)
+    return redirect(url_for(".show", until=day), 303)
 
 
 @pages.post("/mark")
@@ -89,7 +94,7 @@ def mark() -> ResponseReturnValue:
         dismiss(db, here.zone, here.now, intake, source, dismissed)
     said = "Marked as a refill" if source is Source.PILLBOX else "Confirmation undone"
     tell(said if dismissed else "It counts again")
-    return redirect(url_for(".show", month=day), 303)
+    return redirect(url_for(".show", until=day), 303)
 
 
 def doses_to_watch(day: date) -> list[Dose]:

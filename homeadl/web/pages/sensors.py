@@ -19,7 +19,7 @@ from homeadl.web.visit import changing, site, tell, visit
 
 ROOMS = {
     RoomKind.BEDROOM: "Bedroom",
-    RoomKind.BATHROOM: "Bathroom or toilet",
+    RoomKind.BATHROOM: "Bathroom",
     RoomKind.KITCHEN: "Kitchen",
     RoomKind.DINING: "Dining room",
     RoomKind.LIVING: "Living room",
