@@ -33,7 +33,7 @@ def run_daemon(settings: Settings, stop: Flag) -> None:
         from homeadl.web import check
 
         check(settings)
-    sys.setswitchinterval(0.001)  # a page being drawn gives way to the loop at once
+    sys.setswitchinterval(0.0002)  # a page being drawn gives way to the loop at once
     folder = Folder(settings.data_dir)
     folder.prepare()
     with folder.locked("daemon", wait=False):
