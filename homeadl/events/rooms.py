@@ -24,20 +24,22 @@ class RoomKind(StrEnum):
 _NAMES = {
     RoomKind.BATHROOM: r"bath|toilet|shower|\b(wc|loo|lavatory|restroom|washroom|en ?suite)\b"
     r"|powder room|\b(gaste)?bad\b|badezimmer|dusch|\bklo\b|gaste ?wc"
-    r"|\bbains?\b|salle d ?eau|douche|\bsdb\b|\bbano|\baseo\b|ducha|badkamer",
+    r"|\bbains?\b|salle d ?eau|douche|\bsdb\b|\bbano|\baseo\b|\bservicio\b|ducha|badkamer",
     RoomKind.KITCHEN: r"kitchen|pantry|k(u|ue)che|cuisine|cocina|keuken",
     RoomKind.BEDROOM: r"\bbed|bedroom|guest ?room|schlaf|\bbett\b|g(a|ae)stezimmer|kinderzimmer"
-    r"|chambre|dormitorio|habitacion|recamara|alcoba|slaapkamer|logeerkamer",
+    r"|chambre|dormitorio|habitacion|recamara|alcoba|\bcuarto\b(?! de)"
+    r"|slaapkamer|logeerkamer",
     RoomKind.DINING: r"dining|esszimmer|essbereich|essecke|manger|comedor|eetkamer|eethoek",
-    RoomKind.LIVING: r"living|lounge|sitting|family ?room|\b(den|couch|sofa)\b|wohn(zimmer|raum"
+    RoomKind.LIVING: r"living|lounge|sitting|family ?room|tv ?room|\b(den|couch|sofa)\b"
+    r"|wohn(zimmer|raum"
     r"|bereich)|\bstube\b|\bsalon\b|sejour|\bsala\b|\bestar\b|woonkamer|huiskamer|zitkamer",
-    RoomKind.OFFICE: r"office|study|\bwork|\bdesk\b|b(u|ue)ro\b|arbeits|bureau|despacho|oficina"
+    RoomKind.OFFICE: r"office|study|\bwork(?!shop)|\bdesk\b|b(u|ue)ro\b|arbeits|bureau|despacho|oficina"
     r"|estudio|kantoor|werkkamer|studeerkamer",
     RoomKind.ENTRANCE: r"entr(y|ance|ee|ada)|(front|back|outside|main) ?door|porch|foyer|mudroom"
     r"|eingang|(haus|wohnungs)t(u|ue)r|windfang|vestibul|recibidor|puerta principal"
     r"|(voor|achter)deur|ingang",
-    RoomKind.HALL: r"\bhal(l|lway)?\b|corridor|landing|stair|flur|diele|treppe|couloir|palier"
-    r"|escalier|pasillo|escalera|\bgang\b|overloop|\btrap\b",
+    RoomKind.HALL: r"\bhal(l|lway)?\b|corridor|landing|\bstair|flur|diele|treppe|couloir"
+    r"|palier|escalier|pasillo|escalera|\bgang\b|overloop|\btrap\b",
 }
 _PATTERNS = {kind: re.compile(pattern) for kind, pattern in _NAMES.items()}
 

@@ -20,6 +20,8 @@ def register(db: Connection, registry: Registry, entity: Entity, sensor: Sensor)
     if entity.area:
         return registry.describe(db, sensor)
     known = registry.resolve(db, sensor)
-    if entity.device_class and sensor.kind is not known.sensor.kind:
-        registry.describe(db, structs.replace(known.sensor, kind=sensor.kind))
-    return known
+    if sensor == known.sensor:
+        return known
+    placed = sensor if sensor.room and not known.sensor.room else known.sensor
+    kind = sensor.kind if entity.device_class else known.sensor.kind
+    return registry.describe(db, structs.replace(placed, kind=kind))

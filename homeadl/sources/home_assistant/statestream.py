@@ -1,7 +1,8 @@
 """mqtt_statestream: an entity's state, then its time and its attributes, each on its own topic.
 
 A state waits a moment for its time. One that Home Assistant queued while the broker was away never
-gets it, and arrives after newer states.
+gets it, and arrives after newer states; so from its return until it says ``online``, each state
+is in doubt.
 """
 
 from msgspec import Struct, field, structs
@@ -26,6 +27,12 @@ class _State(Struct, array_like=True):
     retained: bool
     doubtful: bool
     changed: int | None = None
+
+    @property
+    def wants_time(self) -> bool:
+        """After an outage, "unavailable" is old news that would take a newer state's time."""
+        stale = self.doubtful and self.text in ("unavailable", "unknown")
+        return self.changed is None and not (self.retained or stale)
 
 
 class Waiting(Struct):
@@ -102,28 +109,29 @@ class Statestream:
             return
         self.waiting.stamped = True
         for state in self.waiting.states.get(entity_id, ()):
-            if state.changed is None and not state.retained:
+            if state.wants_time:
                 state.changed = time
                 return
 
     def _is_ready(self, entity_id: str, state: _State, now: int) -> bool:
         settled = entity_id in self.entities and not state.retained  # or attributes may follow
-        complete = state.changed is not None or not self.waiting.stamped
+        complete = not (state.wants_time and self.waiting.stamped)
         return (settled and complete) or abs(now - state.received) >= _PATIENCE
 
     def _read(self, entity: Entity, state: _State) -> Reading | None:
-        said = meaning(entity, state.text)
+        said, sure = meaning(entity, state.text), not state.retained
         if state.retained:
             state.changed = self._retained_times.pop(entity.entity_id, None)
-        elif state.changed is None and not state.doubtful:
-            self.waiting.stamped = False
-        if state.doubtful and not state.retained:
+        elif state.doubtful:
             newer = self._newest.get(entity.entity_id)
             if newer and state.changed is None and (newer.changed is not None or said is None):
                 return None
             if said is not None:
                 self._newest[entity.entity_id] = state
-        if state.changed is None:
-            sure = not (state.retained or state.doubtful)
-            return Reading(entity, said, state.received, News.REPORT if sure else News.LEVEL, False)
-        return Reading(entity, said, state.changed, News.LEVEL if state.retained else News.REPORT)
+            sure = newer is not None and state.changed is not None
+        elif state.changed is None:
+            self.waiting.stamped = False
+        time = state.received if state.changed is None else state.changed
+        return Reading(
+            entity, said, time, News.REPORT if sure else News.LEVEL, time == state.changed
+        )
