@@ -1,6 +1,6 @@
 """The Flask application: its guards, its pages and what every page shares."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import timedelta
 from hashlib import sha256
 from pathlib import Path
@@ -65,7 +65,8 @@ def _furnish_templates(app: Flask) -> None:
     jinja = app.jinja_env
     jinja.undefined = StrictUndefined
     jinja.trim_blocks = jinja.lstrip_blocks = True
-    for function in (*wording.FILTERS, lanes.icon_of, lanes.lane_of, cause_of, *statuses.FILTERS):
+    filters: tuple[Callable[..., str], ...] = (lanes.icon_of, lanes.lane_of, cause_of)
+    for function in filters + wording.FILTERS + statuses.FILTERS:
         app.add_template_filter(function)
     for shared in (guard.form_token, notices, site, visit):
         app.add_template_global(shared)

@@ -6,7 +6,7 @@ from homeadl.events.activities import BATHROOM, OTHER, UNKNOWN, group_of
 
 LANES = {
     "sleep": "Sleep",
-    "bathroom": "Bathroom, dressing",
+    "bathroom": "Personal care",
     "kitchen": "Kitchen",
     "eat": "Eating",
     "medicine": "Near medicine",

@@ -1,20 +1,21 @@
 """The measures in which a changed routine shows: sleep, nights, meals and time out."""
 
-from collections import defaultdict
+from bisect import bisect_right
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 from homeadl.events import Episode
 from homeadl.events.activities import BATHROOM, DOOR, EAT, SLEEP, group_of
-from homeadl.events.times import HOUR, MINUTE
+from homeadl.events.times import MINUTE
 from homeadl.web.axis import Axis
 
 HEARD_ENOUGH = 0.9
 """A day counts only if this much of it is known. Otherwise an outage would look like no sleep."""
 NIGHT = (22, 7)
 BACK_IN_BED = 30 * MINUTE
-BETWEEN_MEALS = HOUR
+MEALTIMES = (4, 11, 16, 24)
 SHORTEST_MEAL = 5 * MINUTE
 
 
@@ -46,7 +47,7 @@ def routine_of(
     return Routine(
         asleep=time[SLEEP],
         night_visits=sum(axis.start <= start < axis.end for start in visits),
-        meals=sum(axis.start <= start < axis.end for start in _meals(episodes)),
+        meals=_meals(axis, episodes),
         out=time[DOOR],
     )
 
@@ -66,16 +67,13 @@ def _visits_from_bed(episodes: Sequence[Episode]) -> Iterator[int]:
             yield woke
 
 
-def _meals(episodes: Sequence[Episode]) -> Iterator[int]:
-    """When each sitting began: cooking or eating, with no long break, and more than a moment."""
-    sittings: list[list[Episode]] = []
+def _meals(axis: Axis, episodes: Sequence[Episode]) -> int:
+    """How many of breakfast, lunch and dinner there were: snacks must not hide a skipped one."""
+    food = Counter[int]()
+    edges = [axis.strikes[hour] for hour in MEALTIMES]
     for episode in filter(_is_food, episodes):
-        if not sittings or episode.start - sittings[-1][-1].end > BETWEEN_MEALS:
-            sittings.append([])
-        sittings[-1].append(episode)
-    for sitting in sittings:
-        if sum(episode.end - episode.start for episode in sitting) >= SHORTEST_MEAL:
-            yield sitting[0].start
+        food[bisect_right(edges, episode.start)] += episode.end - episode.start
+    return sum(food[meal] >= SHORTEST_MEAL for meal in range(1, len(edges)))
 
 
 def _is_food(episode: Episode) -> bool:

@@ -20,7 +20,8 @@ def serving(
     settings: Settings, health: Callable[[], Mapping[str, bool]], wake: Callable[[], None]
 ) -> Iterator[Thread]:
     """Serve the page until the block ends. ``wake`` is called after every change."""
-    from waitress import create_server, wasyncore
+    from waitress import wasyncore
+    from waitress.server import create_server
 
     from homeadl.web.app import create_app
     from homeadl.web.visit import Site

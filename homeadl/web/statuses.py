@@ -1,5 +1,6 @@
 """How doses look. Every status has its own word and sign, and only direct evidence is green."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from homeadl.medication import Dose, Intake, Status
@@ -16,8 +17,8 @@ class Look(NamedTuple):
 
 LOOKS = {
     Status.TAKEN: Look("Taken", "check", "good", "solid"),
-    Status.EARLY: Look("Taken early", "left", "good", "solid"),
-    Status.LATE: Look("Taken late", "right", "good", "solid"),
+    Status.EARLY: Look("Taken early", "early", "good", "solid"),
+    Status.LATE: Look("Taken late", "late", "good", "solid"),
     Status.REPEATED: Look("Repeated", "twice", "bad", "solid"),
     Status.PROBABLE: Look("Probable", "roughly", "warn", "hollow"),
     Status.UNKNOWN: Look("Unknown", "unknown", "neutral", "hollow"),
@@ -36,4 +37,4 @@ def intake_text(intake: Intake) -> str:
     return describe_intake(intake, visit().zone)
 
 
-FILTERS = (dose_text, intake_text)
+FILTERS: tuple[Callable[..., str], ...] = (dose_text, intake_text)

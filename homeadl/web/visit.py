@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from datetime import date
-from threading import Lock
+from threading import Lock, Semaphore
 from zoneinfo import ZoneInfo
 
 from flask import current_app, flash, g, request
@@ -27,6 +27,8 @@ class Site:
     wake: Callable[[], None]
     drawing: Lock = field(default_factory=Lock)
     """Pages are drawn in turn. Side by side they would be no faster, and crowd out labelling."""
+    exporting: Semaphore = field(default_factory=lambda: Semaphore(2))
+    """A slow download keeps its thread, and some must be left for pages and /health."""
 
 
 @dataclass(frozen=True)

@@ -21,10 +21,10 @@ from homeadl.web.visit import visit
 
 _DOING = {
     SLEEP: "Sleeping",
-    BATHROOM: "In the bathroom",
+    BATHROOM: "Using the bathroom",
     "Bathe": "Bathing",
     "Dress": "Getting dressed",
-    "Kitchen": "In the kitchen",
+    "Kitchen": "Cooking or washing up",
     EAT: "Eating",
     "Relax": "Relaxing",
     "Work": "Working",

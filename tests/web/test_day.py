@@ -129,3 +129,10 @@ def test_names_stay_text(visitor):
         page = visitor.open(address)
         assert (page.status, page.all("img")) == (200, [])
         assert name in page.text
+
+
+def test_last_nights_correction_cuts_this_mornings_sleep(visitor):
+    asleep = Episode("Sleep", at("2024-10-28 22:00"), at("2024-10-29 06:00"))
+    visitor.write(replace_episodes, asleep.start, asleep.end, [asleep])
+    visitor.write(add_correction, Span("Read", at("2024-10-28 23:00"), at("2024-10-28 23:30")), NOW)
+    assert "23:30 Sleep" in visitor.open("/").text

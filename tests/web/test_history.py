@@ -8,6 +8,7 @@ from homeadl.events.times import HOUR, MINUTE
 from homeadl.home.importing import import_events
 from homeadl.store.corrections import add_correction
 from homeadl.store.events import count_events
+from homeadl.store.facts import HEARTBEAT
 from homeadl.store.gaps import add_gap
 from homeadl.web.axis import Axis
 from homeadl.web.routine import Routine, routine_of
@@ -29,7 +30,8 @@ def routine(day, deaf=(), lines=DAY):
 
 
 def table(visitor, name):
-    return list(csv.DictReader(io.StringIO(visitor.client.get(f"/export/{name}.csv").text[1:])))
+    with visitor.client.get(f"/export/{name}.csv") as response:
+        return list(csv.DictReader(io.StringIO(response.text[1:])))
 
 
 def test_a_days_measures():
@@ -81,9 +83,17 @@ def test_no_exported_cell_is_a_formula(visitor):
     assert table(visitor, "episodes")[-1]["activity"] == "'+SUM(1,2)"
 
 
-def test_a_stalled_export_holds_no_transaction(visitor):
-    chunks = visitor.client.get("/export/events.csv").response
-    assert next(chunks)
-    assert next(chunks)
+def test_stalled_exports_hold_no_transaction_and_cannot_take_every_thread(visitor):
+    stalled = [visitor.client.get("/export/events.csv") for _ in range(3)]
+    assert [response.status_code for response in stalled] == [200, 200, 503]
+    assert len([next(stalled[0].response) for _ in range(2)][-1]) > 10_000
     assert visitor.store.engine.pool.checkedout() <= 1  # the writer's, if it has written
     assert visitor.open("/history").status == 200
+    stalled[0].close()
+    assert table(visitor, "doses")
+
+
+def test_a_history_of_long_ago_opens_where_it_ends(visitor):
+    visitor.write(HEARTBEAT.set, at("2031-01-01"))
+    assert "26 Oct 2024 to 3 Nov 2024" in visitor.open("/history").text
+    assert "The last sensor event was on Tuesday 29 October 2024." in visitor.open("/").text

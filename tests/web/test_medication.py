@@ -47,7 +47,7 @@ def test_two_people_confirming_is_no_second_dose(visitor):
     assert statuses(visitor) == [Status.TAKEN]
 
 
-@pytest.mark.parametrize(("typed", "status"), [("", "taken"), ("2024-10-28T15:30", "late")])
+@pytest.mark.parametrize(("typed", "status"), [("", "taken"), ("15:30", "late")])
 def test_confirming_afterwards(visitor, typed, status):
     only(visitor, Window("noon", time(13), time(14)))
     visitor.press(SHEET, "Confirm that the noon dose was taken", {"at": typed})
@@ -101,3 +101,10 @@ def test_pausing_and_resuming(visitor):
     assert "paused" in visitor.open("/").text
     visitor.press(page, "Resume")
     assert visitor.read(read_schedule).pause_at(NOW) is None
+
+
+def test_a_time_after_midnight_belongs_to_the_night_before(visitor):
+    only(visitor, Window("night", time(23), time(1)))
+    page = visitor.press(SHEET, "Confirm that the night dose was taken", {"at": "00:20"})
+    assert page.status == 200
+    assert "Confirmed at 00:20" in visitor.open(SHEET).text

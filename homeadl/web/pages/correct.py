@@ -28,10 +28,11 @@ def ask() -> ResponseReturnValue:
     """Ask what happened from ``start`` to ``end``, which is now if it is left out."""
     here = visit()
     start, end = _shown()
-    middle = (start + end) // 2
-    found = read_timeline(here.db, middle, middle + 1, here.now)
+    ongoing = "end" not in request.args
+    telling = end - 1 if ongoing else (start + end) // 2
+    found = read_timeline(here.db, telling, telling + 1, here.now)
     episode = found[0] if found else Episode(UNKNOWN, start, end)
-    covering = read_corrections(here.db, middle, middle + 1)
+    covering = read_corrections(here.db, telling, telling + 1)
     correction = max(covering, default=None)
     whole = correction and (covering[correction].start, covering[correction].end) == (start, end)
     shown, following = first_events(here.db, start, end, EVENTS_SHOWN)
@@ -40,7 +41,7 @@ def ask() -> ResponseReturnValue:
         episode=episode,
         start=start,
         end=end,
-        ongoing="end" not in request.args,
+        ongoing=ongoing,
         day=day_of(start, here.zone),
         correction=correction,
         replaces=correction if whole else None,
@@ -106,4 +107,5 @@ def _saving(span: Span, replaces: int) -> str:
 
 
 def _back_to(span: Span) -> ResponseReturnValue:
-    return redirect(url_for("day.show", day=day_of(span.end - 1, visit().zone)), 303)
+    day = request.args.get("day") or day_of(span.end - 1, visit().zone)
+    return redirect(url_for("day.show", day=day), 303)

@@ -7,9 +7,9 @@ from dataclasses import replace
 from datetime import date, timedelta
 from functools import lru_cache
 
-from flask import Blueprint, Response
+from flask import Blueprint, Response, abort
 
-from homeadl.events.times import DAY, MINUTE, day_bounds, day_of, to_datetime
+from homeadl.events.times import MINUTE, day_bounds, day_of, to_datetime
 from homeadl.home.doses import read_doses
 from homeadl.home.schedule import read_schedule
 from homeadl.home.timeline import read_timeline
@@ -29,14 +29,18 @@ _text = lru_cache(maxsize=4096)(inert)
 @pages.get("/export/<any(episodes, doses, events):table>.csv")
 def download(table: str) -> Response:
     here = visit()
-    began = (time_after(here.db), read_schedule(here.db).since, here.now)
-    first = day_of(min(time for time in began if time is not None), here.zone)
+    began = read_schedule(here.db).since if table == "doses" else time_after(here.db)
+    first = day_of(here.now if began is None else began, here.zone)
     name = f"homeadl-{table}-{here.today}.csv"
-    return Response(
+    response = Response(
         _stream(site().store, here, table, first),
         mimetype="text/csv",
         headers={"Content-Disposition": f"attachment; filename={name}"},
     )
+    if not site().exporting.acquire(blocking=False):
+        abort(503, "Other exports are under way. Try again when one has finished.")
+    response.call_on_close(site().exporting.release)
+    return response
 
 
 def _stream(store: Store, here: Visit, table: str, day: date) -> Iterator[str]:
@@ -51,9 +55,9 @@ def _stream(store: Store, here: Visit, table: str, day: date) -> Iterator[str]:
 
 
 def _episodes(here: Visit, day: date) -> Rows:
-    """Those that begin on the day. One that goes on past midnight is read to its true end."""
+    """Those that begin on the day."""
     start, end = day_bounds(day, here.zone)
-    for episode in read_timeline(here.db, start - DAY, end + DAY, here.now):
+    for episode in read_timeline(here.db, start - 1, end, here.now):
         if start <= episode.start < end:
             yield (
                 _stamp(here, episode.start),

@@ -14,7 +14,7 @@ from flask.typing import ResponseReturnValue
 from homeadl.events import Episode
 from homeadl.events.times import HOUR, day_bounds, day_of
 from homeadl.home.timeline import read_timeline
-from homeadl.store.events import time_after
+from homeadl.store.events import time_after, time_before
 from homeadl.web import forms
 from homeadl.web.axis import Axis, monday_of
 from homeadl.web.lanes import lane_of
@@ -23,7 +23,7 @@ from homeadl.web.unheard import deaf_spans, read_unheard
 from homeadl.web.visit import visit
 
 WEEKS = (4, 12)
-_MARGIN = 2 * HOUR  # a meal or a visit may straddle midnight
+_MARGIN = HOUR  # a visit to the bathroom may straddle midnight
 
 pages = Blueprint("history", __name__)
 
@@ -52,18 +52,19 @@ class Week:
 def show() -> ResponseReturnValue:
     here = visit()
     count = WEEKS[request.args.get("weeks") == str(WEEKS[1])]
-    asked = monday_of(min(forms.optional("until", forms.day, here.today), here.today))
-    last = min(asked + timedelta(days=6), here.today)
-    began = time_after(here.db)
-    first_day = here.today if began is None else day_of(began, here.zone)
-    first = asked - timedelta(weeks=count - 1)
+    began, ended = time_after(here.db), time_before(here.db, here.now + 1)
+    first_day, last_day = (day_of(time or here.now, here.zone) for time in (began, ended))
+    lately = here.today - last_day < timedelta(weeks=count - 1)
+    until = forms.optional("until", forms.day, here.today if lately else last_day)
+    monday = monday_of(min(until, here.today))
+    first, last = monday - timedelta(weeks=count - 1), min(monday + timedelta(days=6), here.today)
     rows = [] if began is None else _rows(max(first, first_day), last)
     return render_template(
         "history.html",
         weeks=_weeks(rows),
         count=count,
         counts=WEEKS,
-        until=None if last == here.today else last,
+        until=last if "until" in request.args else None,
         before=first - timedelta(days=1) if first > first_day else None,
         after=last + timedelta(weeks=count) if last < here.today else None,
     )

@@ -1,17 +1,17 @@
 """Medication: a calendar of doses, the evidence for each, and confirming one."""
 
 from collections import defaultdict
-from datetime import date, timedelta
+from datetime import date, datetime, time, timedelta
 
 from flask import Blueprint, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 from msgspec.structs import replace
 
-from homeadl.events.times import day_of
+from homeadl.events.times import day_of, from_datetime
 from homeadl.home.confirmations import confirm, dismiss, find_dose
 from homeadl.home.doses import read_doses, recent_alerts, suggest_windows
 from homeadl.home.schedule import held_out_doses, read_schedule
-from homeadl.medication import Dose, Source
+from homeadl.medication import Dose, Slot, Source, parse_clock
 from homeadl.web import forms
 from homeadl.web.axis import monday_of
 from homeadl.web.dose_times import dose_times
@@ -66,8 +66,8 @@ def evidence() -> ResponseReturnValue:
 @pages.post("/confirm")
 def taken() -> ResponseReturnValue:
     here = visit()
-    key = find_dose(here.db, here.zone, here.now, forms.field("dose", str)).slot.key
-    at = forms.moment("at", here.now) if forms.field("at", str) else None
+    slot = find_dose(here.db, here.zone, here.now, forms.field("dose", str)).slot
+    key, at = slot.key, _nearest_to(slot, forms.optional("at", parse_clock, None))
     with changing() as db:
         said = confirm(db, here.zone, here.now, key, at)
         for intake in find_dose(db, here.zone, here.now, key).intakes:
@@ -103,3 +103,12 @@ def doses_to_watch(day: date) -> list[Dose]:
     first = day - timedelta(days=day == here.today)
     doses = read_doses(here.db, here.zone, first, day, here.now).doses
     return [dose for dose in doses if dose.slot.day == day or here.now < dose.slot.deadline]
+
+
+def _nearest_to(slot: Slot, clock: time | None) -> int | None:
+    """When the clock showed that time, on whichever day puts it closest to a window."""
+    if clock is None:
+        return None
+    days = (slot.day + timedelta(days=step) for step in (-1, 0, 1))
+    times = (from_datetime(datetime.combine(day, clock, visit().zone)) for day in days)
+    return min(times, key=slot.distance)

@@ -7,6 +7,7 @@ from flask.typing import ResponseReturnValue
 
 from homeadl.errors import InputError
 from homeadl.events import RoomKind, SensorKind
+from homeadl.events.rooms import guess_room_kind
 from homeadl.events.times import NEVER
 from homeadl.home.present import REFUSED
 from homeadl.home.schedule import read_schedule, use_pillbox
@@ -79,7 +80,10 @@ def ask() -> ResponseReturnValue:
 @pages.post("/one")
 def save() -> ResponseReturnValue:
     room, room_kind = forms.field("room", str), forms.field("room_kind", RoomKind)
-    edit_sensor(site().store, _name(), room, room_kind, forms.field("kind", SensorKind))
+    sensor = _asked_for(Registry(visit().db)).sensor
+    if room_kind is RoomKind.OTHER and not sensor.room:  # a first room tells its own kind
+        room_kind = guess_room_kind(room)
+    edit_sensor(site().store, sensor.name, room, room_kind, forms.field("kind", SensorKind))
     return _done("Saved. The last week is being labelled again")
 
 
@@ -96,7 +100,7 @@ def pillbox() -> ResponseReturnValue:
     name, used, now = _name(), bool(forms.field("used", int)), visit().now
     with changing() as db:
         use_pillbox(db, name, now, used)
-    return _done("It is now the pill box for every dose" if used else "It is no longer a pill box")
+    return _done("It is now a pill box for every dose" if used else "It is no longer a pill box")
 
 
 @pages.post("/replace")
