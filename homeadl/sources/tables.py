@@ -1,9 +1,7 @@
 """Text files and tables as people save them, and cells that a spreadsheet cannot run."""
 
 import csv
-import lzma
 import re
-import zlib
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
@@ -33,8 +31,8 @@ def read_lines(path: Path) -> Iterator[str]:
                         "check that this is the right file"
                     )
                 yield line
-    except (EOFError, OSError, ImportError, lzma.LZMAError, zlib.error) as error:
-        if getattr(error, "errno", None):
+    except Exception as error:  # each library that unpacks has errors of its own
+        if isinstance(error, InputError) or getattr(error, "errno", None):
             raise
         raise InputError(f"{path}: cannot be unpacked ({error}); fetch it again") from error
 

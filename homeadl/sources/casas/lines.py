@@ -43,7 +43,7 @@ def format_line(event: Event, zone: tzinfo) -> str:
     """Six columns, or five without a label."""
     sensor = event.sensor
     detail = sensor.name.removeprefix(f"{sensor.room}/")
-    if not detail or "." in detail or "/" in detail:
+    if not (sensor.room and detail) or "." in detail or "/" in detail:
         detail = sensor.name
     line = f"{format_time(event.time, zone)} {sensor.room or NO_ROOM} {detail} {event.value}"
     return f"{line} {event.label}" if event.label else line

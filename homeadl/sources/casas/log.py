@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from homeadl.errors import InputError
 from homeadl.events import Event, Sensor
-from homeadl.events.names import LONGEST_NAME
+from homeadl.events.activities import OTHER
 from homeadl.sources.casas.header import without_header
 from homeadl.sources.casas.lines import Reading, SensorMap, read_rest, read_sensor_map
 from homeadl.sources.casas.spans import Marker, label_spans, split_marker
@@ -124,7 +124,7 @@ class _Reader:
         self.skipped.append((number, cause))
         before, begins = split_marker(line.rstrip())
         if begins is not None and line[0].isdigit():  # the event is lost, but not its span
-            activity = before.replace(",", " ").split()[-1][:LONGEST_NAME]
+            activity = self._labels.get(before.replace(",", " ").split()[-1].casefold(), OTHER)
             self.markers.append(Marker(len(self.events), activity, begins))
 
 

@@ -60,12 +60,12 @@ def _pair(markers: list[Marker], count: int) -> list[tuple[int, int, str]]:
         elif (first := begun.pop(marker.activity, None)) is not None:
             spans.append((markers[first].at, marker.at, marker.activity))
             single -= {first, n}
-    uses = Counter(marker.activity for marker in markers)
+    uses = Counter(marker.activity for marker in markers if marker.activity != OTHER)
     for n, (marker, following) in enumerate(zip_longest(markers, markers[1:])):
         if n in single and marker.begins:
             names = [marker.activity]
             if n + 1 in single and not following.begins:
-                names.append(following.activity)
+                names.insert(0, following.activity)
             spans.append(
                 (marker.at, following.at if following else count, max(names, key=uses.__getitem__))
             )

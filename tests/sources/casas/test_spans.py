@@ -36,8 +36,14 @@ def test_spans_label_their_lines(read, marks, labels):
     assert "".join(event.label for event in events).replace(OTHER, ".") == labels
 
 
-def test_a_corrupt_line_still_ends_its_span(read):
-    rests = ["ON Sleep begin", "OFF", "ONc Sleep end", "ON"]
+@pytest.mark.parametrize(
+    "rests",
+    [
+        ["ON Sleep begin", "OFF", "ONc Sleep end", "ON"],
+        ["ON Sl\0ep begin", "ON", "OFF Sleep end", "ON"],
+    ],
+)
+def test_a_corrupt_line_still_marks_its_span(read, rests):
     log = read("".join(f"2024-03-05 07:10:0{n} M01 {rest}\n" for n, rest in enumerate(rests)))
     assert [event.label for event in log.events] == ["Sleep", "Sleep", OTHER]
 
