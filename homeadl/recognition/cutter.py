@@ -11,7 +11,6 @@ from homeadl.recognition.race import Race, are_siblings
 
 _USUAL = MINUTE
 _BRIEF = 20 * SECOND  # a visit to the bathroom, or a dose
-_DOSE_SEEN = 2 * SECOND  # the model marks few of a dose's events, and each one matters
 _TELLING_APART = 3 * MINUTE  # activities that look alike, and "other" from anything
 _LOSS = 0.3
 
@@ -47,7 +46,8 @@ class Cutter:
         self._end = piece.end
         self._contested.append(piece)
         length = piece.end - piece.start
-        if piece.start - first.start >= _shortest(first.activity) or length >= _TELLING_APART:
+        begun = piece.start - first.start >= _shortest(first.activity)
+        if begun or length >= _TELLING_APART or _is_dose(piece, first):
             lead = self._race.run(piece.activity, piece.start, length)
             if piece.activity == first.activity:
                 del self._race.leads[piece.activity]
@@ -94,13 +94,16 @@ def _shortest(activity: str) -> int:
     return _BRIEF if group_of(activity) in (BATHROOM, MEDICINE) else _USUAL
 
 
+def _is_dose(piece: Episode, first: Episode) -> bool:
+    """A model marks few of a dose's events, so a single one begins an episode."""
+    return group_of(piece.activity) == MEDICINE != group_of(first.activity)
+
+
 def _needed(piece: Episode, first: Episode) -> int:
     """The lead with which a piece's activity ends the episode that began with ``first``."""
-    if first.activity == AWAY:
+    if first.activity == AWAY or _is_dose(piece, first):
         return 0
     if piece.activity == OTHER or are_siblings(piece.activity, first.activity):
         return _TELLING_APART
-    if group_of(piece.activity) == MEDICINE:
-        return _DOSE_SEEN
     stayed = piece.room == first.room and group_of(first.activity) not in (MEDICINE, DOOR)
     return _TELLING_APART if stayed else _shortest(piece.activity)
