@@ -1,7 +1,10 @@
 """``homeadl label``: what was happening at each event of a log."""
 
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
 from datetime import tzinfo
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,9 +13,13 @@ import click
 from homeadl.cli import options
 
 if TYPE_CHECKING:
-    from homeadl.recognition.recogniser import Label
+    from homeadl.events import Event
+    from homeadl.recognition.recogniser import Label, Recogniser
 
 Row = tuple[object, ...]
+Pair = tuple["Label", "Label"]
+
+_BATCH = 2048
 
 
 @click.command("label")
@@ -40,39 +47,49 @@ def command(
     from homeadl.cli.logs import check_output, load
     from homeadl.cli.progress import progress
     from homeadl.recognition.model import Model, starter_model
-    from homeadl.recognition.recogniser import label_log
+    from homeadl.recognition.recogniser import Recogniser
 
     check_output(out, path, model, sensor_map)
     loaded = Model.load(model) if model else starter_model()
     log = load(path, timezone, sensor_map)
-    with progress() as report:
-        report("Labelling", 0)
-        live, settled = label_log(loaded, log.zone, log.events)
-    rows = _episode_rows(settled, log.zone) if episodes else _event_rows(live, settled, log.zone)
-    with click.open_file(out or "-", "w", encoding="utf-8") as file:
-        csv.writer(file, lineterminator="\n").writerows(rows)
+    rows = _episode_rows if episodes else _event_rows
+    with click.open_file(out or "-", "w", encoding="utf-8") as file, ExitStack() as stack:
+        report = (lambda *_: None) if file.isatty() else stack.enter_context(progress())
+        pairs = _pairs(Recogniser(loaded, log.zone), log.events, report)
+        csv.writer(file, lineterminator="\n").writerows(rows(pairs, log.zone))
 
 
-def _event_rows(live: "list[Label]", settled: "list[Label]", zone: tzinfo) -> Iterator[Row]:
-    from functools import cache
+def _pairs(
+    recogniser: "Recogniser", events: "list[Event]", report: Callable[[str, float], None]
+) -> Iterator[Pair]:
+    """Each event's live and settled label, as soon as it has both."""
+    live: deque[Label] = deque()
+    for at in range(0, len(events), _BATCH):
+        report("Labelling", at / len(events))
+        batch = events[at : at + _BATCH]
+        live += recogniser.feed(batch)
+        yield from ((live.popleft(), settled) for settled in recogniser.settle(batch[-1].time))
+    yield from zip(live, recogniser.finish(), strict=True)
 
+
+def _event_rows(pairs: Iterable[Pair], zone: tzinfo) -> Iterator[Row]:
     from homeadl.sources.dates import format_time
     from homeadl.sources.tables import inert
 
     cell = cache(inert)
     yield "time", "sensor", "value", "live", "settled", "confidence"
-    for now, later in zip(live, settled, strict=True):
-        event = now.event
-        names = cell(event.sensor.name), event.value, cell(now.activity), cell(later.activity)
-        yield format_time(event.time, zone), *names, round(now.confidence, 3)
+    for live, settled in pairs:
+        event = live.event
+        names = cell(event.sensor.name), event.value, cell(live.activity), cell(settled.activity)
+        yield format_time(event.time, zone), *names, round(live.confidence, 3)
 
 
-def _episode_rows(settled: "list[Label]", zone: tzinfo) -> Iterator[Row]:
+def _episode_rows(pairs: Iterable[Pair], zone: tzinfo) -> Iterator[Row]:
     from homeadl.recognition.episodes import episodes_of
     from homeadl.sources.dates import format_time
     from homeadl.sources.tables import inert
 
     yield "start", "end", "activity", "room", "confidence"
-    for episode in episodes_of(settled):
+    for episode in episodes_of(settled for _, settled in pairs):
         times = format_time(episode.start, zone), format_time(episode.end, zone)
         yield *times, inert(episode.activity), inert(episode.room), episode.confidence

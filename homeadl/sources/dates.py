@@ -94,9 +94,17 @@ def parse_time(text: str, zone: tzinfo | WallClock) -> int:
 
 def format_time(moment: int, zone: tzinfo) -> str:
     """What the home's clock showed, with an offset only if it showed that twice."""
-    face = to_datetime(moment, zone)
-    text = face.isoformat(" ", "microseconds")
-    return text[:26] if face.utcoffset() == face.replace(fold=1 - face.fold).utcoffset() else text
+    minute, within = divmod(moment, MINUTE)
+    face, offset = _format_minute(minute, zone)
+    return f"{face}:{within // SECOND:02}.{within % SECOND:06}{offset}"
+
+
+@lru_cache(maxsize=4)
+def _format_minute(minute: int, zone: tzinfo) -> tuple[str, str]:
+    face = to_datetime(minute * MINUTE, zone)
+    text = face.isoformat(" ", "minutes")
+    twice = face.utcoffset() != face.replace(fold=1 - face.fold).utcoffset()
+    return text[:16], text[16:] if twice else ""
 
 
 def clock_face(line: str, day_first: bool | None) -> datetime | None:
