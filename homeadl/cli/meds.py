@@ -41,7 +41,13 @@ for _subcommand in meds_changes.COMMANDS:
 
 @command.command()
 @click.argument("log", type=options.EXISTING_FILE, required=False)
-@click.option("--dose", "doses", multiple=True, metavar="NAME=HH:MM-HH:MM", help="A log's dose.")
+@click.option(
+    "--dose",
+    "doses",
+    multiple=True,
+    metavar="NAME=HH:MM-HH:MM",
+    help="A dose to look for.  [default without LOG: the home's schedule]",
+)
 @meds_changes.pillbox
 @options.model
 @options.timezone
@@ -69,10 +75,10 @@ def report(
         raise click.UsageError("--from is after --to")
     if log:
         found, zone = report_log(log, timezone=timezone, **for_log)
-    elif any(for_log.values()):
-        raise click.UsageError("those options need a LOG; 'homeadl meds set' schedules the home")
+    elif for_log.pop("model") or for_log.pop("sensor_map"):
+        raise click.UsageError("--model and --sensor-map need a LOG")
     else:
-        found, zone = report_home(since, until, timezone)
+        found, zone = report_home(since, until, timezone, **for_log)
     found = Report([d for d in found.doses if since <= d.slot.day <= until], found.unscheduled)
     if out:
         write_csv(found, zone, out)

@@ -2,7 +2,7 @@
 
 import csv
 import shlex
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import date, timedelta, tzinfo
 from difflib import get_close_matches
 from pathlib import Path
@@ -15,8 +15,8 @@ from homeadl.cli.progress import progress
 from homeadl.cli.tables import print_table
 from homeadl.errors import InputError
 from homeadl.events import Episode
-from homeadl.events.times import day_of
-from homeadl.medication import Report, Status
+from homeadl.events.times import DAY, EVER, day_of
+from homeadl.medication import Report, Schedule, Status, Window
 from homeadl.medication.evidence import CLOCK_SET, guesses, openings
 from homeadl.medication.logs import track_log
 from homeadl.medication.suggestions import Suggestion, suggest
@@ -40,31 +40,41 @@ def report_log(
     timezone: str | None,
     sensor_map: Path | None,
 ) -> tuple[Report, tzinfo]:
-    if not doses:
-        raise click.UsageError("name each dose, as in --dose morning=07:00-09:00")
-    windows = read_windows(doses, pillboxes)
+    windows = _given(doses, pillboxes)
     log = load(path, timezone, sensor_map)
-    windows = [replace(window, pillboxes=_sensors(window.pillboxes, log)) for window in windows]
+    windows = _named(windows, {event.sensor.name for event in log.events})
     return track_log(windows, log.zone, log.events, _episodes(log, model)), log.zone
 
 
-def report_home(first: date, last: date, timezone: str | None) -> tuple[Report, tzinfo]:
+def report_home(
+    first: date, last: date, timezone: str | None, doses: Sequence[str], pillboxes: Sequence[str]
+) -> tuple[Report, tzinfo]:
+    """By the home's schedule up to today, or by ``doses`` over the days that have events."""
     from homeadl.cli.meds_home import opened
     from homeadl.home.doses import read_doses
     from homeadl.home.schedule import read_schedule
-    from homeadl.store.events import time_after
+    from homeadl.store.events import time_after, time_before
+    from homeadl.store.sensors import Registry
 
     with opened(timezone) as (db, zone, now):
-        since = read_schedule(db).since
-        if since is None:
+        start, end, trial = read_schedule(db).since, now, None
+        if doses or pillboxes:
+            windows = _named(_given(doses, pillboxes), Registry(db).by_name)
+            start, end, trial = (
+                EVER,
+                time_before(db, now + 1) or now,
+                Schedule().changed(windows, EVER),
+            )
+        if start is None:
             raise InputError(
                 "the home has no schedule; set one, as in 'homeadl meds set morning=07:00-09:00'"
             )
-        if since < CLOCK_SET:  # it was set before a replay's first event
-            since = time_after(db, CLOCK_SET) or now
-        first = max(first, day_of(min(since, now), zone) - timedelta(1))
-        last = min(last, day_of(now, zone))
-        return read_doses(db, zone, first, last, now) if first <= last else Report([], []), zone
+        # Yesterday's window may still have been open. A replay's schedule has no first day.
+        start = start - DAY if start > CLOCK_SET else time_after(db, CLOCK_SET) or now
+        first, last = max(first, day_of(start, zone)), min(last, day_of(end, zone))
+        if first > last:
+            return Report([], []), zone
+        return read_doses(db, zone, first, last, now, trial), zone
 
 
 def suggest_log(
@@ -78,7 +88,7 @@ def suggest_log(
     log = load(path, timezone, sensor_map)
     labelled = (Episode(event.label, event.time, event.time) for event in log.events if event.label)
     evidence = (
-        openings(log.events, _sensors(pillboxes, log))
+        openings(log.events, _sensors(pillboxes, {e.sensor.name for e in log.events}))
         or guesses(labelled)
         or guesses(_episodes(log, model))
     )
@@ -93,15 +103,22 @@ def suggest_home(timezone: str | None) -> list[Suggestion]:
         return suggest_windows(db, zone, now)
 
 
-def _sensors(pillboxes: Sequence[str], log: Log) -> tuple[str, ...]:
-    names = {event.sensor.name for event in log.events} if pillboxes else set()
+def _given(doses: Sequence[str], pillboxes: Sequence[str]) -> list[Window]:
+    if not doses:
+        raise click.UsageError("name each dose, as in --dose morning=07:00-09:00")
+    return read_windows(doses, pillboxes)
+
+
+def _named(windows: Sequence[Window], names: Collection[str]) -> list[Window]:
+    return [replace(window, pillboxes=_sensors(window.pillboxes, names)) for window in windows]
+
+
+def _sensors(pillboxes: Sequence[str], names: Collection[str]) -> tuple[str, ...]:
     found = {box: find_pillbox(box, names) for box in pillboxes}
     for box, name in found.items():
         if name is None:
             near = get_close_matches(box, names, n=3, cutoff=0)
-            raise InputError(
-                f"no one sensor in the log is called {box!r}; the closest are {', '.join(near)}"
-            )
+            raise InputError(f"no one sensor is called {box!r}; the closest are {', '.join(near)}")
     return tuple(filter(None, found.values()))
 
 

@@ -28,7 +28,7 @@ def obey(turn: Turn, message: Message, not_before: int) -> int:
     One that states no time was given between ``not_before`` and now: the broker may have held it.
     """
     command, name = _read(message.payload), message.topic.rpartition("/")[2]
-    time, key = _time_of(command, turn), command.dose
+    time, key = _time_of(command, turn, message), command.dose
     held = not command.time and time - not_before > TOGETHER and "/" not in key
     if name != "confirm":
         if held:
@@ -38,7 +38,8 @@ def obey(turn: Turn, message: Message, not_before: int) -> int:
         source = Source.CONFIRMED if name == "undo" else Source.PILLBOX
         dismiss_latest(turn.db, turn.zone, time, source, key)
     else:
-        confirm(turn.db, turn.zone, time, _dose_meant(turn, key, not_before) if held else key)
+        key = _dose_meant(turn, key, not_before, time) if held else key
+        confirm(turn.db, turn.zone, time, key)
     return time
 
 
@@ -54,18 +55,19 @@ def _read(payload: bytes) -> _Command:
     return _Command("" if text == "PRESS" else text)
 
 
-def _time_of(command: _Command, turn: Turn) -> int:
-    # A replay has its own present, which the button's clock knows nothing of.
-    stated = command.time and turn.settings.clock == "wall"
-    time = parse_time(command.time, turn.zone) if stated else turn.now
+def _time_of(command: _Command, turn: Turn, message: Message) -> int:
+    if turn.settings.clock == "events":  # a replay has a present of its own
+        time = turn.now
+    else:
+        time = parse_time(command.time, turn.zone) if command.time else message.received
     if time < CLOCK_SET or (turn.now > CLOCK_SET and time > turn.now + TOGETHER):
         raise InputError("the sender's clock or homeadl's is wrong; set it, and send this again")
     return time
 
 
-def _dose_meant(turn: Turn, name: str, not_before: int) -> str:
+def _dose_meant(turn: Turn, name: str, start: int, end: int) -> str:
     """A press that was held up since the morning must not confirm the evening's dose."""
-    then = slot_near(turn.db, turn.zone, not_before) if turn.now - not_before < DAY else None
-    if then and then == slot_near(turn.db, turn.zone, turn.now):
+    then = slot_near(turn.db, turn.zone, start) if end - start < DAY else None
+    if then and then == slot_near(turn.db, turn.zone, end):
         return name or then.key
     return NO_DOSE

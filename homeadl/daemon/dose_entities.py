@@ -79,9 +79,10 @@ def show_doses(turn: Turn, schedule: Schedule, report: Report) -> None:
     last = latest_evidence(turn.db, (Source.CONFIRMED, Source.PILLBOX), now)
     doses = {}
     for window in schedule.windows:
-        dose = _current([d for d in report.doses if d.slot.name == window.name], zone, now)
+        slug = _slug(window.name)
+        dose = _current([d for d in report.doses if _slug(d.slot.name) == slug], zone, now)
         resting = schedule.is_paused(now) and (not dose or dose.status is Status.UPCOMING)
-        doses[_slug(window.name)] = (
+        doses[slug] = (
             _dose_payload(dose, zone)
             if dose and not resting
             else {"name": window.name, "status": PAUSED}

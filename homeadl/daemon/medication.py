@@ -44,6 +44,7 @@ class Medication(Part):
         self._watch = _WATCH.get(turn.db)
         self._listened = self._watch.seen
         self._was_caught_up = False
+        self._opened: dict[str, int] = {}
         self._wake = 0
         self._ahead = 0  # the time of evidence from a clock that is a little ahead of ours
         self.reload(turn)
@@ -89,7 +90,10 @@ class Medication(Part):
 
     def _notice(self, turn: Turn) -> None:
         opened = openings(turn.fresh, self._pillboxes)
-        self._stale |= bool(opened or guesses(turn.episodes))
+        self._stale |= bool(guesses(turn.episodes))
+        for piece in opened:  # a box that chatters is looked at once a minute
+            if not 0 <= piece.time - self._opened.get(piece.sensor, 0) < MINUTE:
+                self._opened[piece.sensor], self._stale = piece.time, True
         if turn.settings.clock == "events":
             return
         for piece in opened:

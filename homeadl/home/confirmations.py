@@ -28,8 +28,8 @@ def confirm(
     if at is not None and at > now + MINUTE:
         raise InputError(f"{clock(at, zone)} is still to come; confirm a dose once it is taken")
     time = now if at is None else min(at, now)
-    piece = Evidence(Source.CONFIRMED, time, time, dose=key or "", made=now)
-    if key and key != NO_DOSE:
+    piece = Evidence(Source.CONFIRMED, time, time, dose=key or "", made=now, timed=key != NO_DOSE)
+    if key and piece.timed:
         slot = find_dose(db, zone, time, key).slot
         if now < slot.earliest:
             raise InputError(f"{slot.key} is not due for over three hours; is that the right day?")

@@ -9,13 +9,14 @@ import msgspec
 from msgspec.structs import replace
 from sqlalchemy import Connection
 
-from homeadl.events import Episode, Gap, GapCause
-from homeadl.events.activities import AWAY
+from homeadl.events import Episode, Gap, GapCause, Sensor
+from homeadl.events.activities import AWAY, MEDICINE, group_of
 from homeadl.events.times import DAY, MINUTE, day_bounds
 from homeadl.home.present import PRESENT
-from homeadl.home.schedule import held_out_doses, read_schedule
+from homeadl.home.schedule import SCHEDULE, held_out_doses, with_sensor_names
 from homeadl.medication import Evidence, Report, Schedule, Slot, Source, track
 from homeadl.medication.doubts import (
+    HABIT,
     LONGEST_SLEEP,
     LOOK_BACK,
     SHORTEST_SILENCE,
@@ -31,12 +32,11 @@ from homeadl.store.doses import (
     read_closed,
     read_evidence,
 )
-from homeadl.store.episodes import read_episodes
-from homeadl.store.events import read_events, time_before
+from homeadl.store.events import time_before
 from homeadl.store.facts import HEARTBEAT
 from homeadl.store.gaps import read_gaps
 from homeadl.store.sensors import Registry
-from homeadl.store.signs import read_signs
+from homeadl.store.signs import has_events, pick_episodes, read_signs, read_uses
 
 
 def is_final(closed: ClosedDose) -> bool:
@@ -45,22 +45,34 @@ def is_final(closed: ClosedDose) -> bool:
 
 
 class DoseDays:
-    """All that is stored about some days, and about enough time around them."""
+    """All that is stored about some days, and about enough time around them.
 
-    def __init__(self, db: Connection, zone: tzinfo, first: date, last: date, now: int) -> None:
+    A ``trial`` schedule stands in for the home's own, and what was closed under that.
+    """
+
+    def __init__(
+        self,
+        db: Connection,
+        zone: tzinfo,
+        first: date,
+        last: date,
+        now: int,
+        trial: Schedule | None = None,
+    ) -> None:
         self._db, self._zone, self._days, self._now = db, zone, (first, last), now
         start = day_bounds(first, zone)[0] - LOOK_BACK
         self._end = end = min(day_bounds(last, zone)[1] + 2 * DAY, now + 1)
         self._doubts: Doubts | None = None
         self._registry = Registry(db)
-        self._schedule = read_schedule(db, self._registry)
-        self.closed = read_closed(db, start - DAY, end + DAY)
+        self._schedule = with_sensor_names(trial or SCHEDULE.get(db), self._registry)
+        self.closed = {} if trial else read_closed(db, start - DAY, end + DAY)
 
-        episodes = read_episodes(db, start, end)
+        episodes = pick_episodes(db, _bears_on_doses, start - HABIT, end)
         spans = list(read_corrections(db, start, end).values())
         self._episodes = overlay(episodes, spans)
-        self.sensed = _openings(db, self._schedule, start, end)
-        self.sensed += _unclosed(guesses(episodes), list(self.closed.values()))
+        self.sensed = self._read_openings(start, end)
+        inferred = [piece for piece in guesses(episodes) if piece.time >= start]
+        self.sensed += _unclosed(inferred, list(self.closed.values()))
         stored = msgspec.convert(
             read_evidence(db, start, end), list[Evidence], from_attributes=True
         )
@@ -84,6 +96,11 @@ class DoseDays:
             fixed=fixed,
         )
 
+    def _read_openings(self, start: int, end: int) -> list[Evidence]:
+        boxes = self._schedule.pillboxes_between(start, end) | self._schedule.pillboxes
+        sensors = {k.id: k.sensor for k in self._registry.by_id.values() if k.sensor.name in boxes}
+        return openings(read_uses(self._db, sensors, start, end), boxes) if sensors else []
+
     def _doubt(self, slot: Slot) -> str:
         closed = self.closed.get(slot.key)
         if closed and (closed.doubt or is_final(closed)):
@@ -94,12 +111,7 @@ class DoseDays:
 
     def _read_doubts(self, start: int) -> Doubts:
         db, now = self._db, self._now
-        heard = {
-            known.id: known.sensor
-            for known in self._registry.by_id.values()
-            if senses_people(known.sensor) and not known.ignored
-        }
-        signs = read_signs(db, heard, start - LONGEST_SLEEP, self._end, SHORTEST_SILENCE)
+        heard = _HeardInStore(db, self._registry, start - LONGEST_SLEEP, self._end)
         gaps, episodes = read_gaps(db, start, self._end), self._episodes
         if (
             beat := HEARTBEAT.get(db)
@@ -107,19 +119,32 @@ class DoseDays:
             gaps.append(Gap(GapCause.DAEMON, max(beat, time_before(db, now + 1) or beat)))
         elif (present := PRESENT.get(db)).away:  # the last half hour has not settled
             episodes = [*episodes, Episode(AWAY, present.since, now)]
-        return Doubts(
-            now,
-            ((time, heard[sensor]) for time, sensor in signs),
-            episodes,
-            self.evidence,
-            gaps,
-            {sensor.name: sensor for sensor in heard.values()},
-        )
+        return Doubts(now, heard, episodes, self.evidence, gaps)
 
 
-def _openings(db: Connection, schedule: Schedule, start: int, end: int) -> list[Evidence]:
-    boxes = schedule.pillboxes_between(start, end) | schedule.pillboxes
-    return openings(read_events(db, start, end, names=boxes), boxes) if boxes else []
+class _HeardInStore:
+    """Answers ``Doubts`` from the events table."""
+
+    def __init__(self, db: Connection, registry: Registry, start: int, end: int) -> None:
+        self._db, self._span = db, (start, end)
+        self._by_id = {
+            known.id: known.sensor
+            for known in registry.by_id.values()
+            if senses_people(known.sensor) and not known.ignored
+        }
+        self.sensors = {sensor.name: sensor for sensor in self._by_id.values()}
+
+    def signs(self) -> Iterable[tuple[int, Sensor]]:
+        signs = read_signs(self._db, self._by_id, *self._span, SHORTEST_SILENCE)
+        return ((time, self._by_id[number]) for time, number in signs)
+
+    def any_in(self, room: str, start: int, end: int) -> bool:
+        ids = [number for number, sensor in self._by_id.items() if sensor.room == room]
+        return has_events(self._db, ids, start, end)
+
+
+def _bears_on_doses(activity: str) -> bool:
+    return activity == AWAY or group_of(activity) == MEDICINE
 
 
 def _unclosed(inferred: Iterable[Evidence], closed: Sequence[ClosedDose]) -> list[Evidence]:

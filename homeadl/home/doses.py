@@ -12,7 +12,7 @@ from sqlalchemy import Connection
 
 from homeadl.events.times import HOUR, day_of
 from homeadl.home.dose_days import DoseDays, is_final
-from homeadl.medication import Report, Slot, Source
+from homeadl.medication import Report, Schedule, Slot, Source
 from homeadl.medication.alerts import Alert
 from homeadl.medication.doubts import (
     LONGEST_SLEEP,
@@ -32,9 +32,11 @@ CLOSING = HOUR
 HABIT_DAYS = 56
 
 
-def read_doses(db: Connection, zone: tzinfo, first: date, last: date, now: int) -> Report:
-    """The doses of these days, both included, as they stand at ``now``."""
-    return DoseDays(db, zone, first, last, now).report()
+def read_doses(
+    db: Connection, zone: tzinfo, first: date, last: date, now: int, trial: Schedule | None = None
+) -> Report:
+    """The doses of these days, both included, at ``now``: the home's own, or those of a trial."""
+    return DoseDays(db, zone, first, last, now, trial).report()
 
 
 def record_doses(db: Connection, zone: tzinfo, first: date, last: date, now: int) -> Report:

@@ -7,6 +7,7 @@ from sqlalchemy import Connection
 
 from homeadl.errors import InputError
 from homeadl.medication import Schedule, Window
+from homeadl.medication.evidence import CLOCK_SET
 from homeadl.medication.tracker import HeldOut
 from homeadl.medication.windows import find_pillbox
 from homeadl.store.facts import Fact
@@ -18,12 +19,13 @@ HELD_OUT = Fact("held_out_doses", HeldOut, HeldOut())
 
 
 def read_schedule(db: Connection, registry: Registry | None = None) -> Schedule:
-    """The schedule, with each pill box under the name that its events carry."""
-    schedule = SCHEDULE.get(db)
-    if not (boxes := schedule.pillboxes_between()):
-        return schedule
-    known = (registry or Registry(db)).by_name
-    found = {box: find_pillbox(box, known) for box in boxes}
+    return with_sensor_names(SCHEDULE.get(db), registry or Registry(db))
+
+
+def with_sensor_names(schedule: Schedule, registry: Registry) -> Schedule:
+    """Each pill box under the name that its events carry, once it has been heard."""
+    known = registry.by_name
+    found = {box: find_pillbox(box, known) for box in schedule.pillboxes_between()}
     names = {box: known[name].sensor.name for box, name in found.items() if name}
     return schedule.naming(lambda box: names.get(box, box))
 
@@ -32,7 +34,12 @@ def set_windows(
     db: Connection, windows: Sequence[Window], now: int, since: int | None = None
 ) -> None:
     """Make these the doses, from now on or from ``since``. None at all ends the schedule."""
-    SCHEDULE.set(db, read_schedule(db).changed(windows, now, since))
+    schedule = read_schedule(db)
+    if now < CLOCK_SET <= (schedule.since or 0):
+        raise InputError("the clock is not set, so past days would be rewritten; set it first")
+    if since is not None and since > now > CLOCK_SET:
+        raise InputError("a schedule cannot begin later than now; pause it until that day instead")
+    SCHEDULE.set(db, schedule.changed(windows, now, since))
 
 
 def use_pillbox(db: Connection, sensor: str, now: int, used: bool = True) -> None:
@@ -59,7 +66,7 @@ def resume(db: Connection, now: int) -> None:
 
 def trust_probable(db: Connection, now: int, trusting: bool) -> None:
     """Let a guess silence the reminder, for as long as ``held_out_doses`` earns that."""
-    SCHEDULE.set(db, replace(SCHEDULE.get(db), trusting=trusting))
+    SCHEDULE.set(db, replace(SCHEDULE.get(db), trusted_from=now if trusting else None))
 
 
 def held_out_doses(db: Connection) -> HeldOut:

@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-from homeadl.events.times import DAY
+from homeadl.events.times import DAY, MINUTE
 from homeadl.medication.doses import Dose, Report, Status
 from homeadl.medication.evidence import Source
 from homeadl.medication.schedule import Schedule
@@ -57,20 +57,25 @@ def due_alerts(
     for dose in report.doses:
         slot = dose.slot
         for kind, suffix, moment in _occasions(dose, now, raised):
-            if moment > since and moment >= slot.made:
+            if moment > since and _was_scheduled(slot.made, moment, now):
                 name, text = f"{slot.key}/{kind}{suffix}", message(dose, zone, now)
                 alerts.append(Alert(name, kind, now, slot.key, dose.status, text))
-    scheduled = schedule.plans[-1].made if schedule.plans else now
+    made = schedule.plans[-1].made if schedule.plans else now
     strays = [
         intake
         for intake in report.unscheduled
         if intake.counts and intake.source is Source.PILLBOX and not schedule.is_paused(intake.time)
     ]
-    if strays and strays[-1].time > max(since, scheduled):
+    if strays and strays[-1].time > since and _was_scheduled(made, strays[-1].time, now):
         text = f"{describe_intake(strays[-1], zone)}, when no dose was due. Please check."
         name = f"{strays[-1].id}/{Kind.UNSCHEDULED}"
         alerts.append(Alert(name, Kind.UNSCHEDULED, now, "", "", text))
     return [alert for alert in alerts if alert.id not in raised]
+
+
+def _was_scheduled(made: int, moment: int, now: int) -> bool:
+    """A schedule saved well after ``now`` was saved for a replay, whose past is its present."""
+    return made <= moment or made > now + MINUTE
 
 
 def _occasions(dose: Dose, now: int, raised: Collection[str]) -> Iterator[tuple[Kind, str, int]]:

@@ -1,53 +1,30 @@
 """Why a dose may have been taken unseen. Only where there is no such doubt is one "missed"."""
 
-from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import accumulate, chain, pairwise
-from operator import attrgetter
-from typing import Generic, TypeVar
-
-from msgspec import Struct
+from itertools import chain, pairwise
+from typing import Protocol
 
 from homeadl.events import Episode, Gap, GapCause, RoomKind, Sensor, SensorKind
-from homeadl.events.activities import AWAY
+from homeadl.events.activities import AWAY, spoken
 from homeadl.events.times import DAY, EVER, HOUR, MINUTE, NEVER
-from homeadl.medication.evidence import Evidence, Source
+from homeadl.medication.evidence import Evidence, Source, guesses
 from homeadl.medication.slots import Slot
+from homeadl.medication.stretches import Stretch, Stretches
 
 SHORTEST_GAP = MINUTE
 SHORTEST_OUTING = 30 * MINUTE
 SHORTEST_SILENCE = 2 * HOUR
 LONGEST_SLEEP = 12 * HOUR
 LOOK_BACK = 3 * DAY
-"""How long an opening vouches for a pill box, and an episode for the room of the medicine."""
+"""How long an opening vouches for a pill box."""
+HABIT = 28 * DAY
+"""How long an episode tells where medicine is taken."""
 
 _UNHEARD = {
     GapCause.DAEMON: "homeadl was not running",
     GapCause.BROKER: "the MQTT broker was not reached",
 }
-
-T = TypeVar("T")
-
-
-class _Stretch(Struct, Generic[T], frozen=True):
-    start: int
-    end: int
-    about: T
-
-    def overlap(self, start: int, end: int) -> int:
-        return min(self.end, end) - max(self.start, start)
-
-
-class _Stretches(Generic[T]):
-    """Stretches of time, searched by bisection."""
-
-    def __init__(self, stretches: Iterable[_Stretch[T]]) -> None:
-        self._all = sorted(stretches, key=attrgetter("start"))
-        self._reached = list(accumulate((stretch.end for stretch in self._all), max))
-
-    def touching(self, start: int, end: int) -> list[_Stretch[T]]:
-        stop = bisect_right(self._all, end, key=attrgetter("start"))
-        return [s for s in self._all[bisect_left(self._reached, start) : stop] if s.end >= start]
 
 
 def senses_people(sensor: Sensor) -> bool:
@@ -55,38 +32,63 @@ def senses_people(sensor: Sensor) -> bool:
     return sensor.kind is not SensorKind.AMBIENT
 
 
+class Heard(Protocol):
+    """What the sensors that sense people have sent."""
+
+    @property
+    def sensors(self) -> Mapping[str, Sensor]: ...
+
+    def signs(self) -> Iterable[tuple[int, Sensor]]:
+        """Events in time order. They may be thinned, but not on either side of a long silence."""
+
+    def any_in(self, room: str, start: int, end: int) -> bool:
+        """Whether a room had an event in that time."""
+
+
 class Doubts:
     """What is known, at ``now``, of the times when the home was not seen.
 
-    ``signs`` are events in time order, as time and sensor. They may be thinned, so long as those
-    on both sides of each long silence remain. ``sensors`` holds those whose gaps can matter.
+    ``episodes`` should reach ``HABIT`` back from the first dose, and ``evidence`` ``LOOK_BACK``.
     """
 
     def __init__(
         self,
         now: int,
-        signs: Iterable[tuple[int, Sensor]],
-        episodes: Iterable[Episode],
+        heard: Heard,
+        episodes: Sequence[Episode],
         evidence: Iterable[Evidence],
         gaps: Iterable[Gap] = (),
-        sensors: Mapping[str, Sensor] | None = None,
     ) -> None:
-        self._sensors = sensors or {}
-        self._silences = _Stretches(_silences(signs, now))
-        self._outings = _Stretches(
-            _Stretch(e.start, min(e.end, now), False) for e in episodes if e.activity == AWAY
+        self._now, self._heard = now, heard
+        self._silences = Stretches(_silences(heard.signs(), now))
+        self._outings = Stretches(
+            Stretch(e.start, min(e.end, now), False) for e in episodes if e.activity == AWAY
         )
-        self._evidence = _Stretches(_Stretch(p.time, p.time, p) for p in evidence if p.time <= now)
-        self._gaps = _Stretches(_Stretch(g.start, min(g.end or NEVER, now), g) for g in gaps)
+        self._rooms = Stretches(Stretch(p.time, p.time, p.sensor) for p in guesses(episodes))
+        self._openings = Stretches(
+            Stretch(piece.time, piece.time, piece.sensor)
+            for piece in evidence
+            if piece.source is Source.PILLBOX and piece.time <= now
+        )
+        self._gaps = Stretches(Stretch(g.start, min(g.end or NEVER, now), g) for g in gaps)
 
     def about(self, slot: Slot) -> str:
         """The reason to doubt that we would have seen this dose, or "" if there is none."""
-        lately = self._evidence.touching(slot.deadline - LOOK_BACK, slot.deadline)
-        recent = [stretch.about for stretch in lately]
-        return self._gap(slot, recent) or self._absence(slot) or _idle_pillbox(slot, recent)
+        if slot.pillboxes:
+            return self._gap(slot, ()) or self._absence(slot) or self._pillbox(slot)
+        rooms = self._usual_rooms(slot)
+        return self._gap(slot, rooms) or self._absence(slot) or self._room(slot, rooms)
 
-    def _gap(self, slot: Slot, recent: Sequence[Evidence]) -> str:
-        rooms = {piece.sensor for piece in recent if piece.source is Source.INFERRED}
+    def _usual_rooms(self, slot: Slot) -> list[str]:
+        """Where medicine has been taken at this time of day, the most usual first."""
+        rooms = Counter(
+            taken.about
+            for taken in self._rooms.touching(slot.earliest - HABIT, slot.earliest)
+            if taken.about and (taken.start - slot.earliest) % DAY <= slot.deadline - slot.earliest
+        )
+        return [room for room, _ in rooms.most_common()]
+
+    def _gap(self, slot: Slot, rooms: Sequence[str]) -> str:
         unheard: dict[str, int] = {}
         for stretch in self._gaps.touching(slot.earliest, slot.deadline):
             gap = stretch.about
@@ -96,10 +98,10 @@ class Doubts:
         longest = max(unheard, key=unheard.__getitem__, default="")
         return longest if sum(unheard.values()) >= SHORTEST_GAP else ""
 
-    def _matters(self, name: str, slot: Slot, rooms: set[str]) -> bool:
+    def _matters(self, name: str, slot: Slot, rooms: Sequence[str]) -> bool:
         if slot.pillboxes:
             return name in slot.pillboxes
-        sensor = self._sensors.get(name)
+        sensor = self._heard.sensors.get(name)
         return sensor is not None and (not rooms or not sensor.room or sensor.room in rooms)
 
     def _absence(self, slot: Slot) -> str:
@@ -113,28 +115,36 @@ class Doubts:
                 return "no sensor was heard"
         return ""
 
+    def _pillbox(self, slot: Slot) -> str:
+        """A dead battery looks like a box that nobody opens, and only an opening rules it out."""
+        lately = self._openings.touching(slot.deadline - LOOK_BACK, slot.deadline)
+        opened = [opening.start for opening in lately if opening.about in slot.pillboxes]
+        if not opened:
+            return f"the pill box has reported no opening for {LOOK_BACK // DAY} days"
+        if any(not slot.distance(time) for time in opened):
+            return "the pill box was opened in the window, but that counted as something else"
+        return ""
 
-def _silences(signs: Iterable[tuple[int, Sensor]], now: int) -> Iterator[_Stretch[bool]]:
+    def _room(self, slot: Slot, rooms: Sequence[str]) -> str:
+        over = rooms and self._now >= slot.deadline
+        if over and not self._heard.any_in(rooms[0], slot.earliest, slot.deadline):
+            return f"no sensor was heard where it is usually taken ({spoken(rooms[0])})"
+        return ""
+
+
+def _silences(signs: Iterable[tuple[int, Sensor]], now: int) -> Iterator[Stretch[bool]]:
     """Each long silence, and whether it began in a bedroom."""
     nobody = Sensor("")
     heard = chain([(EVER, nobody)], (sign for sign in signs if sign[0] <= now), [(now, nobody)])
     for (start, sensor), (end, _) in pairwise(heard):
         if end - start > SHORTEST_SILENCE:
             in_bed = sensor.room_kind is RoomKind.BEDROOM or sensor.kind is SensorKind.BED
-            yield _Stretch(start, end, in_bed)
+            yield Stretch(start, end, in_bed)
 
 
-def _hides(stretch: _Stretch[bool], slot: Slot) -> bool:
+def _hides(stretch: Stretch[bool], slot: Slot) -> bool:
     """Sleep must fill the window; any other absence half of it, or its last moment."""
     hidden, length = stretch.overlap(slot.opens, slot.closes), slot.closes - slot.opens
     if stretch.about:
         return hidden == length
     return 2 * hidden >= length or stretch.start < slot.closes <= stretch.end
-
-
-def _idle_pillbox(slot: Slot, recent: Sequence[Evidence]) -> str:
-    """A dead battery looks like a box that nobody opens, and only an opening rules it out."""
-    opened = {piece.sensor for piece in recent if piece.source is Source.PILLBOX}
-    if slot.pillboxes and opened.isdisjoint(slot.pillboxes):
-        return f"the pill box has reported no opening for {LOOK_BACK // DAY} days"
-    return ""

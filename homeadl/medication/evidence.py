@@ -156,7 +156,7 @@ def _group(ordered: list[Evidence], slots: Sequence[Slot]) -> list[_Group]:
             # "This dose was taken" vouches for what is known already; it is no second dose.
             group.pieces.append(piece)
             continue
-        if not (group and piece.time - group.end <= TOGETHER):
+        if not (group and piece.timed and piece.time - group.end <= TOGETHER):
             group = groups[-1] if groups and _runs_on(groups[-1], piece) else None
         if group:
             group.pieces.append(piece)

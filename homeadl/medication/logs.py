@@ -1,10 +1,11 @@
 """The doses in a log, which has no confirmations and no record of its own outages."""
 
-from collections.abc import Sequence
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
 from datetime import timedelta, tzinfo
 from operator import attrgetter
 
-from homeadl.events import Episode, Event
+from homeadl.events import Episode, Event, Sensor
 from homeadl.events.times import DAY, EVER, day_of
 from homeadl.medication.doses import Report
 from homeadl.medication.doubts import Doubts, senses_people
@@ -17,6 +18,21 @@ LONGEST_BREAK = 90 * DAY
 MOST_STRAYS = 0.01
 
 
+class HeardInLog:
+    """Answers ``Doubts`` from events in time order."""
+
+    def __init__(self, events: Iterable[Event]) -> None:
+        self._events = [event for event in events if senses_people(event.sensor)]
+        self.sensors = {sensor.name: sensor for sensor in {e.sensor for e in self._events}}
+
+    def signs(self) -> Iterable[tuple[int, Sensor]]:
+        return ((event.time, event.sensor) for event in self._events)
+
+    def any_in(self, room: str, start: int, end: int) -> bool:
+        first, stop = (bisect_left(self._events, t, key=attrgetter("time")) for t in (start, end))
+        return any(event.sensor.room == room for event in self._events[first:stop])
+
+
 def track_log(
     windows: Sequence[Window], zone: tzinfo, events: Sequence[Event], episodes: Sequence[Episode]
 ) -> Report:
@@ -26,8 +42,7 @@ def track_log(
     now = events[-1].time
     first, last = day_of(events[0].time, zone), day_of(now, zone)
     evidence = openings(events, schedule.pillboxes) + guesses(episodes)
-    signs = ((event.time, event.sensor) for event in events if senses_people(event.sensor))
-    doubts = Doubts(now, signs, episodes, evidence)
+    doubts = Doubts(now, HeardInLog(events), episodes, evidence)
     days = first - timedelta(1), last + timedelta(1)
     report = track(schedule, zone, days, now, evidence, doubts.about)
     doses = [dose for dose in report.doses if first <= dose.slot.day <= last or dose.confirmed]

@@ -33,11 +33,15 @@ class Pause(Struct, frozen=True):
 
 
 class Schedule(Struct, frozen=True):
-    """Every plan, oldest first. ``trusting``: the family would let a guess silence a reminder."""
+    """Every plan, oldest first. From ``trusted_from`` a good guess may silence a reminder."""
 
     plans: tuple[Plan, ...] = ()
     pauses: tuple[Pause, ...] = ()
-    trusting: bool = False
+    trusted_from: int | None = None
+
+    @property
+    def trusting(self) -> bool:
+        return self.trusted_from is not None
 
     @property
     def windows(self) -> tuple[Window, ...]:

@@ -47,14 +47,15 @@ def track(
     first, last = days
     slots = _pin(schedule.slots(zone, first - timedelta(2), last + timedelta(2)), fixed or {})
     intakes = gather((piece for piece in evidence if piece.time <= now), slots)
-    trusted = schedule.trusting and held_out is not None and held_out.earns_trust
+    trusted_from = schedule.trusted_from if held_out and held_out.earns_trust else None
     doses, strays = [], list(intakes.get(None, ()))
     for slot in slots:
         own = intakes.get(slot, [])
         if schedule.is_paused(slot.closes):
             strays += own
         elif first <= slot.day <= last and not slot.withdrawn:
-            doses.append(_judge(slot, own, now, doubt, trusted and not slot.pillboxes))
+            trusted = trusted_from is not None and trusted_from < slot.closes and not slot.pillboxes
+            doses.append(_judge(slot, own, now, doubt, trusted))
     start, end = day_bounds(first, zone)[0], day_bounds(last, zone)[1]
     strays = [i for i in strays if start <= i.time < end and _is_medicine(i, schedule)]
     return Report(doses, sorted(strays, key=attrgetter("time")))

@@ -1,8 +1,14 @@
-"""Finding long silences among the events without reading them all."""
+"""The little that bears on doses, picked from events and episodes without reading them all."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Mapping
 
-from sqlalchemy import Connection, bindparam, text
+from sqlalchemy import Connection, bindparam, func, select, text
+
+from homeadl.events import Episode, Event, Sensor
+from homeadl.events.sensors import ACTIVE_VALUES
+from homeadl.events.times import MINUTE
+from homeadl.store.episodes import episodes
+from homeadl.store.events import events
 
 # Each hop goes to the last event within one step, or else to the first beyond it.
 _HOPS = text("""
@@ -20,6 +26,9 @@ _HOPS = text("""
     SELECT time, sensor_id FROM hops JOIN events ON time = at WHERE sensor_id IN :ids
     ORDER BY time, id
 """).bindparams(bindparam("ids", expanding=True))
+_ANY = text(
+    "SELECT 1 FROM events WHERE time >= :start AND time < :end AND sensor_id IN :ids LIMIT 1"
+).bindparams(bindparam("ids", expanding=True))
 
 
 def read_signs(
@@ -32,3 +41,33 @@ def read_signs(
     """
     values = {"ids": list(ids), "start": start, "end": end, "step": step}
     return [(time, sensor) for time, sensor in db.execute(_HOPS, values)] if ids else []
+
+
+def has_events(db: Connection, ids: Collection[int], start: int, end: int) -> bool:
+    return db.scalar(_ANY, {"ids": list(ids), "start": start, "end": end}) is not None
+
+
+def read_uses(db: Connection, sensors: Mapping[int, Sensor], start: int, end: int) -> list[Event]:
+    """When these sensors came into use. Of a burst, only each five minutes' first and last."""
+    time, sensor = events.c.time, events.c.sensor_id
+    bursts = db.execute(
+        select(sensor, func.min(time), func.max(time))
+        .where(time >= start, time < end, sensor.in_(sensors), events.c.value.in_(ACTIVE_VALUES))
+        .group_by(sensor, time // (5 * MINUTE))
+    )
+    return [Event(at, sensors[number], "ON") for number, *edges in bursts for at in set(edges)]
+
+
+def pick_episodes(
+    db: Connection, wanted: Callable[[str], bool], start: int, end: int
+) -> list[Episode]:
+    """The episodes that begin in a time and whose activity is wanted, in order."""
+    column = episodes.c
+    near = column.start >= start, column.start < end
+    activities = filter(wanted, db.scalars(select(column.activity).where(*near).distinct()))
+    rows = db.execute(
+        select(column.activity, column.start, column.end, column.room)
+        .where(*near, column.activity.in_(list(activities)))
+        .order_by(column.start)
+    )
+    return [Episode(*row) for row in rows]

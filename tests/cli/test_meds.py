@@ -59,6 +59,8 @@ def test_a_log_gives_one_row_a_dose(log, tmp_path, zone):
 
 def test_the_database_gives_what_the_log_gives(log, tmp_path, meds):
     run("import", log, "--data-dir", tmp_path / "home")
+    meds(*DOSES, "--pillbox", "PillBox", "--out", tmp_path / "trial.csv")
+    assert rows(tmp_path / "trial.csv") == EXPECTED
     meds("set", *DOSES[1::2], "--pillbox", "PillBox", "--since", "2024-03-04")
     meds("--from", "2024-03-04", "--out", tmp_path / "out.csv")
     assert rows(tmp_path / "out.csv") == EXPECTED

@@ -141,6 +141,7 @@ def test_a_press_that_the_broker_held_never_confirms_a_later_dose(home, payload,
     home.turn(at(back), [(CONFIRM, payload)], joined=True, caught_up=False)
     home.turn(at(back) + SECOND)
     assert [status(home), status(home, "evening")] == expected
+    assert state(home)["last_dose"] != iso(at("20:10"), UTC)
 
 
 @pytest.mark.parametrize(
@@ -211,6 +212,12 @@ def test_an_opening_from_a_slightly_fast_clock_counts_as_soon_as_it_can(home):
     assert status(home) == "taken"
 
 
+def test_a_chattering_pill_box_confirms_one_dose_and_leaves_the_next_unknown(home):
+    for start in range(at("08:00"), at("21:00"), HOUR):
+        home.turn(start + HOUR, sent(*stirring(start, start + HOUR, BOX, every=1)))
+    assert [status(home), status(home, "evening")] == ["taken", "unknown"]
+
+
 def test_a_boot_in_1970_raises_nothing_and_freezes_nothing(home):
     home.restart()
     home.turn(HOUR)
@@ -243,7 +250,7 @@ def test_a_replay_gives_the_logs_statuses_and_each_reminder_once(tmp_path_factor
     folder = tmp_path_factory.mktemp("replay")
     with closing(Bench(folder, clock="events", timezone=home.zone.key)) as bench:
         with bench.store.writing() as db:
-            set_windows(db, home.schedule.windows, home.start)
+            set_windows(db, home.schedule.windows, wall_clock(), since=home.start)
         for start, end in pairwise([0, *sorted(cuts), len(events)]):
             bench.turn(0, sent(*events[start:end]))
             bench.restart()

@@ -59,6 +59,11 @@ def test_no_dose_comes_before_the_schedule(db):
     assert len(read_doses(db, UTC, day(-30), day(1), NOW).doses) == 1
 
 
+def test_a_clock_that_is_not_set_cannot_rewrite_the_schedules_past(db):
+    with pytest.raises(InputError, match="clock is not set"):
+        set_windows(db, windows(), MINUTE)
+
+
 def test_a_confirmation_can_be_undone_and_made_again(db):
     confirm(db, UTC, at("08:30"), KEY)
     intake = first_dose(db).intakes[0]
@@ -157,6 +162,14 @@ def test_a_pill_box_counts_only_from_when_it_is_named(db):
     use_pillbox(db, "pillbox", at("18:00"))
     report = read_doses(db, UTC, day(1), day(2), NOW)
     assert (statuses(report), report.unscheduled) == (["missed", "taken"], [])
+
+
+def test_a_dose_is_missed_only_if_its_usual_room_was_heard(db):
+    set_windows(db, windows("morning=08:00-09:00"), at("00:00"))
+    infer(db, at("08:10", -9))
+    assert first_dose(db).status == "unknown"
+    hear(db, Event(at("07:00"), BOX, "CLOSE"))
+    assert first_dose(db).status == "missed"
 
 
 def test_suggestions_prefer_the_pill_box_to_the_model(db):

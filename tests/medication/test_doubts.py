@@ -6,13 +6,12 @@ from homeadl.events import Episode, Event, Gap, GapCause
 from homeadl.events.sensors import describe_sensor
 from homeadl.events.times import SECOND
 from homeadl.medication.doubts import Doubts
-from homeadl.medication.logs import track_log
+from homeadl.medication.logs import HeardInLog, track_log
 from tests.medication.scenes import (
     BED,
     BOX,
     HALL,
     at,
-    guessed,
     opened,
     schedule,
     statuses,
@@ -25,17 +24,16 @@ NOW = at("23:00", 2)
 STOVE = describe_sensor("Stove", "ON", "Kitchen")
 
 
-def doubt(*, silent=None, last=HALL, episodes=(), gaps=(), box=False, evidence=None):
+YESTERDAY = Episode("Medicine", at("08:00", 0), at("08:01", 0), "Kitchen")
+
+
+def doubt(*, silent=None, last=HALL, episodes=(YESTERDAY,), gaps=(), box=False, evidence=None):
     """The doubt about a dose from 08:00 to 10:00 on the first day."""
-    events = stirring(at("00:00", 0), NOW, every=10)
-    if silent:
-        events = stirring(at("00:00", 0), silent[0], last, 10) + stirring(silent[1], NOW, every=10)
-    if evidence is None:
-        evidence = [opened(at("08:00", 0)), guessed(at("08:00", 0))]
-    signs = [(event.time, event.sensor) for event in events]
-    sensors = {sensor.name: sensor for sensor in (BOX, HALL, STOVE)}
+    start, end = silent or (at("00:00"), at("00:00"))
+    events = stirring(at("00:00", 0), start, last, 10) + stirring(end, NOW, STOVE, 10)
+    evidence = [opened(at("08:00", 0))] if evidence is None else evidence
     (dose,) = tracked(schedule("morning=08:00-10:00", box=box), NOW).doses
-    return Doubts(NOW, signs, episodes, evidence, gaps, sensors).about(dose.slot)
+    return Doubts(NOW, HeardInLog(events), episodes, evidence, gaps).about(dose.slot)
 
 
 def test_working_sensors_leave_no_doubt():
@@ -57,7 +55,7 @@ def test_working_sensors_leave_no_doubt():
     ],
 )
 def test_a_silence_blinds_unless_it_is_short_or_sleep(start, end, last, blind):
-    assert doubt(silent=(start, end), last=last) == "no sensor was heard" * blind
+    assert doubt(silent=(start, end), last=last, episodes=[]) == "no sensor was heard" * blind
 
 
 @pytest.mark.parametrize(
@@ -85,7 +83,16 @@ def test_only_the_sensors_that_matter_blind(sensor, box, blind):
 
 
 def test_every_room_matters_until_the_medicine_has_been_seen():
-    assert doubt(gaps=[Gap(GapCause.SENSOR, at("00:00"), None, HALL.name)], evidence=[])
+    assert doubt(gaps=[Gap(GapCause.SENSOR, at("00:00"), None, HALL.name)], episodes=[])
+
+
+def test_silence_in_the_room_of_the_medicine_blinds_although_other_rooms_are_heard():
+    assert "usually taken (Kitchen)" in doubt(silent=(at("14:00"), at("14:10")))
+    assert not doubt(silent=(at("14:00"), at("14:10")), box=True)
+
+
+def test_a_refill_in_the_window_may_have_been_the_dose_too():
+    assert "something else" in doubt(box=True, evidence=[opened(at("08:30"), dismissed=True)])
 
 
 def test_a_pill_box_that_falls_silent_is_soon_doubted():

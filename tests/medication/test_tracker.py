@@ -129,7 +129,7 @@ def test_two_guesses_are_possibly_repeated_unless_the_pill_box_counted_one():
     ],
 )
 def test_a_guess_silences_only_when_asked_and_earned(plan, trusting, held_out, reminds):
-    plan = replace(plan, trusting=trusting)
+    plan = replace(plan, trusted_from=0 if trusting else None)
     (dose,) = tracked(plan, at("09:00"), guessed(at("08:10")), held_out=held_out).doses
     assert (dose.status, dose.needs_check, dose.confirmed) == ("probable", reminds, False)
 
