@@ -27,7 +27,7 @@ def rivals(windows: Windows, seed: int, report: Progress, *, shuffle: bool) -> d
     classifiers = {
         "naive Bayes": GaussianNB(),
         "logistic regression": LogisticRegression(max_iter=300),
-        "perceptron": MLPClassifier(early_stopping=True, random_state=seed),
+        "perceptron": MLPClassifier(early_stopping=windows.cut > 2000, random_state=seed),
         "LDA": LinearDiscriminantAnalysis(),
         "SVM": SVC(),
     }

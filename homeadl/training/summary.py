@@ -1,7 +1,7 @@
 """Evaluations as text, as JSON and as the sections of a report."""
 
 from collections.abc import Iterator, Sequence
-from datetime import timedelta, tzinfo
+from datetime import tzinfo
 from pathlib import Path
 from statistics import fmean
 from textwrap import fill
@@ -9,7 +9,7 @@ from typing import Any
 
 import pandas as pd
 
-from homeadl.events.times import HOUR, day_bounds, day_of
+from homeadl.events.times import HOUR, MINUTE, day_bounds, day_of
 from homeadl.training.evaluation import Evaluation
 from homeadl.training.results import Result
 
@@ -88,8 +88,8 @@ def write_html(evaluations: Sequence[Evaluation], path: Path) -> None:
 def _by_day(result: Result, zone: tzinfo) -> Iterator[pd.DataFrame]:
     """The rows of the last days, in hours. A label that holds over midnight is in both days."""
     rows = result.rows.sort_values("start", kind="stable")
-    last = day_of(int(result.rows["start"].iloc[-1]), zone)
-    for day in (last - timedelta(days=ago) for ago in reversed(range(_DAYS_DRAWN))):
+    days = {day_of(int(minute) * MINUTE, zone) for minute in (rows["start"] // MINUTE).unique()}
+    for day in sorted(days)[-_DAYS_DRAWN:]:
         start, end = day_bounds(day, zone)
         lane = rows[(rows["end"] >= start) & (rows["start"] < end)]
         hours = (lane[["start", "end"]] - start) / HOUR
