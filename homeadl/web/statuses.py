@@ -22,7 +22,7 @@ LOOKS = {
     Status.REPEATED: Look("Repeated", "twice", "bad", "solid"),
     Status.PROBABLE: Look("Probable", "roughly", "warn", "hollow"),
     Status.UNKNOWN: Look("Unknown", "unknown", "neutral", "hollow"),
-    Status.MISSED: Look("Missed", "close", "bad"),
+    Status.MISSED: Look("Missed", "close", "bad", "solid"),
     Status.OVERDUE: Look("Overdue", "alert", "warn", "solid"),
     Status.DUE: Look("Due", "clock", "neutral"),
     Status.UPCOMING: Look("Upcoming", "dot", "neutral"),

@@ -134,7 +134,7 @@ def test_correcting_retraining_and_confirming(opening, listener, behind_ingress)
     expect(page.locator("#diary")).to_contain_text("Piano <b>practice")
 
     page.get_by_role("link", name="Model").tap()
-    button(page.locator("#run-0"), "Roll back to this").tap()
+    button(page.locator("#run-0"), "Roll back").tap()
     expect(page.locator("#serving")).to_contain_text("The starter model")
 
 

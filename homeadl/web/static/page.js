@@ -104,7 +104,8 @@ function complain(form, text) {
 }
 
 async function send(form, button) {
-  const body = new URLSearchParams(new FormData(form, button));
+  const body = new URLSearchParams(new FormData(form));
+  if (button?.name) body.set(button.name, button.value);
   sending = true;
   try {
     const [response, page] = await ask(form.action, { method: "POST", body, redirect: "manual" });
