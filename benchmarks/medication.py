@@ -39,6 +39,7 @@ COLUMNS = {
     "Doses found": ("found", "true"),
     "Guesses right": ("right", "said"),
     "False `probable`": ("false probable", "probable"),
+    "Taken and `probable`": ("seen", "taken"),
     "Wrongly `missed`": ("wrongly missed", "taken"),
     "Reminder fires": ("reminded", "taken"),
     "if guesses silenced it": ("reminded, trusting", "taken"),
@@ -119,8 +120,9 @@ def measure(home: Home) -> Counter[str]:
     box = {run: Event(run.time, BOX, "OPEN") for run in home.truth}
     doses = track_log(home.windows, UTC, home.events, episodes).doses
     with_box = track_log(boxed, UTC, [*home.events, *box.values()], episodes).doses
+    confirmed = {dose.slot.key for dose in with_box if dose.confirmed}
     slots = [dose.slot for dose in doses]
-    for dose, boxed_dose in zip(doses, with_box, strict=True):
+    for dose in doses:
         slot = dose.slot
         if slot.earliest <= home.cut or slot.deadline > home.events[-1].time:
             continue
@@ -130,8 +132,9 @@ def measure(home: Home) -> Counter[str]:
         if not own:
             continue
         counts["taken"] += 1
+        counts["seen"] += dose.status is Status.PROBABLE
         counts["wrongly missed"] += dose.status is Status.MISSED
-        counts["box confirms"] += boxed_dose.confirmed
+        counts["box confirms"] += slot.key in confirmed
 
         rest = [
             event

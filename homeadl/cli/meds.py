@@ -39,7 +39,7 @@ for _subcommand in meds_changes.COMMANDS:
     command.add_command(_subcommand)
 
 
-@command.command()
+@command.command(short_help="Statuses and adherence, in the home or in a log.")
 @click.argument("log", type=options.EXISTING_FILE, required=False)
 @click.option(
     "--dose",
@@ -86,7 +86,7 @@ def report(
         print_report(found, zone, (since, until), whole=bool(log or first))
 
 
-@command.command()
+@command.command(short_help="Suggest windows from habit.")
 @click.argument("log", type=options.EXISTING_FILE, required=False)
 @meds_changes.pillbox
 @options.model

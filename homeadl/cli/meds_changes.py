@@ -1,12 +1,25 @@
 """The subcommands of ``homeadl meds`` that change the schedule or a dose."""
 
 from datetime import datetime, timedelta
+from typing import Any
 
 import click
 
 from homeadl.cli import options
 
-DATE = click.DateTime(["%Y-%m-%d"])
+
+class _Date(click.DateTime):
+    def get_metavar(self, param: click.Parameter, ctx: click.Context) -> str:
+        return "YYYY-MM-DD"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        day = super().convert(value, param, ctx)
+        if not 2000 <= day.year < 3000:
+            self.fail(f"{value} is too far from today", param, ctx)
+        return day
+
+
+DATE = _Date(["%Y-%m-%d"])
 
 pillbox = click.option(
     "--pillbox",
@@ -132,7 +145,7 @@ def confirm(dose: str | None, day: datetime | None, at: str | None) -> None:
             limit = to_datetime(until, zone)
             face = datetime.combine(limit.date(), parse_clock(at), zone)
             taken = from_datetime(face - timedelta(face > limit))
-        print_outcome(db, zone, now, confirmations.confirm(db, zone, now, key, taken))
+        print_outcome(db, zone, now, confirmations.confirm(db, zone, now, key, taken), "Confirmed")
 
 
 @click.command()
@@ -149,7 +162,7 @@ def undo(dose: str | None, day: datetime | None) -> None:
 @_date
 @options.home
 def refill(dose: str | None, day: datetime | None) -> None:
-    """The last opening of the pill box, for DOSE or of all, was a refill."""
+    """Call the last opening, or that for DOSE, a refill."""
     _dismiss("pillbox", _key(dose, day))
 
 
@@ -166,7 +179,7 @@ def _dismiss(source: str, key: str) -> None:
 
     with opened(write=True) as (db, zone, now):
         intake = dismiss_latest(db, zone, now, Source(source), key)
-        print_outcome(db, zone, now, intake.evidence[0])
+        print_outcome(db, zone, now, intake.evidence[0], "Set aside")
 
 
 COMMANDS = (set_, schedule, stop, pause, resume, trust, confirm, undo, refill)

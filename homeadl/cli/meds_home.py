@@ -76,7 +76,7 @@ def print_schedule(db: Connection, zone: ZoneInfo, now: int) -> None:
         )
 
 
-def print_outcome(db: Connection, zone: ZoneInfo, now: int, piece: Evidence) -> None:
+def print_outcome(db: Connection, zone: ZoneInfo, now: int, piece: Evidence, done: str) -> None:
     """Say how the dose to which some evidence belongs now stands."""
     day = day_of(piece.time, zone)
     for dose in read_doses(db, zone, day - timedelta(2), day + timedelta(1), now).doses:
@@ -84,4 +84,4 @@ def print_outcome(db: Connection, zone: ZoneInfo, now: int, piece: Evidence) -> 
         if any((other.time, other.source) == (piece.time, piece.source) for other in pieces):
             click.echo(f"{dose.slot.day} {dose.slot.name}: {dose.status}. {describe(dose, zone)}")
             return
-    click.echo(f"Recorded, but no dose was due within three hours of {clock(piece.time, zone)}.")
+    click.echo(f"{done}. No dose was due within three hours of {clock(piece.time, zone)}.")

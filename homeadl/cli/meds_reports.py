@@ -16,7 +16,7 @@ from homeadl.cli.tables import print_table
 from homeadl.errors import InputError
 from homeadl.events import Episode
 from homeadl.events.times import DAY, EVER, day_of
-from homeadl.medication import Report, Schedule, Status, Window
+from homeadl.medication import Report, Schedule, Status, Week, Window
 from homeadl.medication.evidence import CLOCK_SET, guesses, openings
 from homeadl.medication.logs import track_log
 from homeadl.medication.suggestions import Suggestion, suggest
@@ -142,10 +142,7 @@ def write_csv(report: Report, zone: tzinfo, out: Path) -> None:
 
 def print_report(report: Report, zone: tzinfo, days: tuple[date, date], *, whole: bool) -> None:
     """The doses, all or the last week's; what was taken outside them; and every week's counts."""
-    if not report.doses:
-        click.echo("No dose was scheduled on those days.")
-        return
-    first = days[0] if whole else report.doses[-1].slot.day - RECENT
+    first = days[0] if whole or not report.doses else report.doses[-1].slot.day - RECENT
     rows: list[tuple[int, tuple[date, str, str, str, str]]] = []
     for dose in report.doses:
         slot = dose.slot
@@ -155,10 +152,15 @@ def print_report(report: Report, zone: tzinfo, days: tuple[date, date], *, whole
         if intake.counts:
             said = f"{describe_intake(intake, zone)}."
             rows.append((intake.time, (day_of(intake.time, zone), "-", "-", "unscheduled", said)))
-    shown = (row for _, row in sorted(rows) if first <= row[0] <= days[1])
-    print_table(("Date", "Dose", "Window", "Status", "Detail"), shown)
+    if shown := [row for _, row in sorted(rows) if first <= row[0] <= days[1]]:
+        print_table(("Date", "Dose", "Window", "Status", "Detail"), shown)
+    if report.doses:
+        _print_weeks(report.weeks())
+    else:
+        click.echo("No dose was scheduled on those days.")
 
-    weeks = report.weeks()
+
+def _print_weeks(weeks: Sequence[Week]) -> None:
     statuses = [s for s in Status if any(week.counts[s] for week in weeks)]
     click.echo()
     print_table(

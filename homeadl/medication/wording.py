@@ -33,6 +33,8 @@ def describe(dose: Dose, zone: tzinfo) -> str:
         how=". ".join(describe_intake(intake, zone) for intake in dose.direct),
         doubt=dose.doubt,
     )
+    if dose.status is Status.MISSED and not dose.slot.pillboxes:
+        text += " It may still have been taken: motion sensors overlook many doses."
     if dose.possibly_repeated:
         times = " and ".join(clock(intake.time, zone) for intake in dose.inferred)
         text += f" Possibly repeated, going only by movement at {times}."

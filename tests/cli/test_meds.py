@@ -100,6 +100,7 @@ def test_a_suggestion_can_be_pasted(log):
         ((), "name each dose"),
         (("--dose", "morning=8-9"), "no time of day"),
         ((*DOSES, "--pillbox", "PilBox"), "closest are Kitchen/PillBox"),
+        ((*DOSES, "--to", "9999-12-31"), "too far"),
         ((*DOSES, "--timezone", "Mars"), "no IANA zone"),
     ],
 )

@@ -68,6 +68,12 @@ def test_evidence_decides(evidence, status):
     assert "take it" not in describe(report.doses[0], UTC).lower()
 
 
+def test_missed_without_a_pill_box_says_that_it_may_be_wrong():
+    plain, boxed = (describe(tracked(plan, LATER).doses[0], UTC) for plan in (PLAIN, BOXED))
+    assert "may still have been taken" in plain
+    assert "may still have been taken" not in boxed
+
+
 def test_evidence_past_midnight_belongs_to_the_day_before():
     report = tracked(schedule("night=22:00-23:30"), at("06:00", 2), confirmed(at("01:00", 2)))
     assert [(dose.slot.day.day, dose.status) for dose in report.doses] == [(4, "late")]
