@@ -1,10 +1,14 @@
 """``homeadl train``: make a model from labelled logs, or from a data folder."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from homeadl.cli import options
+
+if TYPE_CHECKING:
+    from homeadl.recognition.model import Model
 
 
 @click.command("train")
@@ -23,8 +27,8 @@ from homeadl.cli import options
 )
 @click.option(
     "--budget",
-    type=click.FloatRange(0, min_open=True),
-    default=300,
+    type=options.POSITIVE,
+    default=600,
     show_default=True,
     metavar="SECONDS",
     help="Make do with fewer trees and less tuning rather than take much longer.",
@@ -39,19 +43,47 @@ def command(
     seed: int,
     budget: float,
 ) -> None:
-    """Train a model on labelled logs, or on a data folder."""
+    """Train a model on one home's labelled logs, or on a data folder.
+
+    Without a LOG, the data folder's events and corrections are used. The model is only written to
+    a file; to retrain a running daemon, use 'homeadl models retrain'.
+    """
     from contextlib import ExitStack
 
-    from homeadl.cli.logs import load
+    from homeadl.cli.logs import check_output, load
     from homeadl.cli.progress import progress
+
+    check_output(out, *logs, sensor_map, config)
+    read = [load(path, timezone, sensor_map) for path in logs]
+
     from homeadl.training.fit import train
 
     with ExitStack() as stack:
-        read = [load(path, timezone, sensor_map) for path in logs]
-        model = train(
-            [(log.events, log.zone) for log in read],
-            seed=seed,
-            budget_s=budget,
-            report=stack.enter_context(progress()),
-        )
+        sources = [(iter(log.events), log.zone) for log in read]
+        if data_dir or not logs:
+            from homeadl.cli.home import open_home
+            from homeadl.store.events import read_events
+
+            store, zone = stack.enter_context(open_home(config, data_dir, timezone))
+            sources.append((read_events(stack.enter_context(store.reading())), zone))
+        model = train(sources, seed=seed, budget_s=budget, report=stack.enter_context(progress()))
     model.save(out)
+    click.echo(_describe(model, out))
+
+
+def _describe(model: "Model", out: Path) -> str:
+    from homeadl.recognition.ballot import Method
+    from homeadl.recognition.model import SIGHTS
+
+    lines = [f"Wrote {out}, from {model.scores['events']:,} labelled events."]
+    if model.method is Method.ADAPTED:
+        lines.append("With under three days labelled in full, it builds on the starter model.")
+    for sight in SIGHTS:
+        scores = model.scores[sight]
+        if "accuracy" in scores:
+            lines.append(
+                f"{sight.capitalize() + ':':9}{scores['accuracy']:.1%} right and macro F1 "
+                f"{scores['macro_f1']:.2f} on the held-out times that tuned it; "
+                f"{scores['trees']} trees, depth {scores['depth']}."
+            )
+    return "\n".join(lines)

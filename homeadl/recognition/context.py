@@ -31,8 +31,8 @@ class Tally:
         """The events' weights added up from each start to its row: rows x starts x channels."""
         spread = None if weights is None else np.concatenate([weights] * self._ways)
         cells = np.bincount(self._cells, spread, self._shape[0] * self._shape[1])
-        totals = cells.reshape(self._shape)[:, :-1].cumsum(axis=0, dtype=np.int64)
-        return totals[self._ends] - totals[self._starts]
+        totals: Ints = cells.reshape(self._shape)[:, :-1].cumsum(axis=0, dtype=np.int64)
+        return totals.take(self._ends, axis=0) - totals.take(self._starts, axis=0)
 
     def latest(self) -> Ints:
         """The index of each channel's latest event in sight: rows x channels."""
@@ -42,39 +42,40 @@ class Tally:
         return self._view.seen(np.maximum.accumulate(cells[:, :-1])[self._ends[:, 0]])
 
 
-def fading_counts(view: View, tally: Tally, spans: Ints) -> tuple[Ints, Ints]:
-    """Counts in which an event fades to nothing over each of ``spans``; then the plain counts.
+class Visits:
+    """The last stays in a room, newest first, each from its ``first`` to its ``last`` event."""
 
-    The tally's first starts must be those of the spans.
-    """
-    counts, n = tally.sums(), len(spans)
-    left = tally.sums(view.clock)[:, :n] - counts[:, :n] * (view.now - spans)[:, :, None]
-    return left, counts
+    def __init__(self, view: View) -> None:
+        present = view.events[field.PRESENT].nonzero()[0]
+        rooms = view.events[field.ROOM][present]
+        moves = np.ones(len(present) + 1, dtype=np.bool_)
+        moves[1:-1] = rooms[1:] != rooms[:-1]
+        self._arrivals = np.concatenate(([NOTHING], present[moves[:-1]]))
+        stays = np.maximum(self._arrivals.searchsorted(view.rows, side="right") - 1 - _VISITS, 0)
+        last = np.concatenate(([NOTHING], present[moves[1:]]))[stays]
+        so_far = present.searchsorted(view.rows, side="right")
+        last[:, :1] = np.concatenate(([NOTHING], present))[so_far]
+        self._earliest = np.append(present, NOTHING)[present.searchsorted(view.oldest)]
+        self.last = view.seen(last)
+        self.first = self._in_sight(self._arrivals[stays], self.last)
+        self._view = view
 
+    def features(self, latest: Ints) -> list[Ints]:
+        """Each stay's room, age, length and events; then how long those at ``latest`` were."""
+        view = self._view
+        ages = view.age(self.first)
+        arrivals = self._arrivals[self._arrivals.searchsorted(latest, side="right") - 1]
+        return [
+            view.events[field.ROOM_KIND][self.last],
+            ages,
+            ages[:, 1:] - ages[:, :-1],
+            self.last - self.first,
+            view.age(self._in_sight(arrivals, latest)) - view.age(latest),
+        ]
 
-def visits(view: View, latest: Ints) -> list[Ints]:
-    """The last stays in a room, and how long the stay was at each of the ``latest`` events."""
-    present = view.events[field.PRESENT].nonzero()[0]
-    rooms = view.events[field.ROOM][present]
-    moves = np.ones(len(present) + 1, dtype=np.bool_)
-    moves[1:-1] = rooms[1:] != rooms[:-1]
-    firsts = np.concatenate(([NOTHING], present[moves[:-1]]))
-    lasts = np.concatenate(([NOTHING], present[moves[1:]]))
-    stays = np.maximum(firsts.searchsorted(view.rows, side="right") - 1 - _VISITS, 0)
-    last = lasts[stays]
-    so_far = np.concatenate(([NOTHING], present))[present.searchsorted(view.rows, side="right")]
-    last[:, :1] = so_far
-    last = view.seen(last)
-    first = view.seen(firsts[stays])
-    ages = view.age(first)
-    arrivals = view.seen(firsts[firsts.searchsorted(latest, side="right") - 1])
-    return [
-        view.events[field.ROOM_KIND][last],
-        ages,
-        ages[:, 1:] - ages[:, :-1],
-        last - np.maximum(first, view.oldest * (last > NOTHING)),
-        view.age(arrivals) - view.age(latest),
-    ]
+    def _in_sight(self, arrivals: Ints, within: Ints) -> Ints:
+        """A stay that began out of sight is taken to begin with the first event in sight."""
+        return np.where(within > NOTHING, np.maximum(arrivals, self._earliest), NOTHING)
 
 
 def silences(view: View) -> list[Ints]:

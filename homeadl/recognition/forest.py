@@ -38,6 +38,8 @@ class Forest:
         self.child: Ints = np.where(
             splits, self.trees + 2 * (splits.cumsum() - 1), np.arange(len(feature))
         )
+        if len(votes) != len(threshold) or (self.child <= np.arange(len(votes)))[splits].any():
+            raise ValueError("the arrays are no forest")
         self._splits = splits
         self._column = feature.clip(0).astype(np.int64)
         self._limit = np.where(splits, threshold, np.float32(np.inf))

@@ -1,16 +1,41 @@
 """Which episodes are most worth asking a person about."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from homeadl.events import Episode, Span
+from homeadl.events.activities import AWAY
+from homeadl.events.times import MINUTE
+
+_WORTH_AN_EVENT = 2 * MINUTE
 
 
 def pick(episodes: Sequence[Episode], answered: Sequence[Span], count: int = 5) -> list[Episode]:
-    """Up to ``count`` of a day's episodes, in time order."""
-    unasked = [
+    """Up to ``count`` of a day's episodes, in time order.
+
+    An answer teaches most where the model is likely to be wrong about much, and less where a like
+    episode has been asked about. Nobody is asked about an absence, which holds nothing to learn.
+
+    >>> day = [Episode("Eat", 0, MINUTE, confidence=0.4), Episode("Sleep", MINUTE, 2 * MINUTE)]
+    >>> [episode.activity for episode in pick(day, [], 1)]
+    ['Eat']
+    """
+    asked = Counter(span.activity for span in answered)
+    left = [
         episode
         for episode in episodes
-        if not any(span.start < episode.end and episode.start < span.end for span in answered)
+        if not episode.corrected
+        and episode.activity != AWAY
+        and not any(span.start < episode.end and episode.start < span.end for span in answered)
     ]
-    unasked.sort(key=lambda e: (1 - e.confidence) * (e.end - e.start) ** 0.5, reverse=True)
-    return sorted(unasked[:count], key=lambda episode: episode.start)
+
+    def worth(episode: Episode) -> float:
+        size = getattr(episode, "events", 0) + (episode.end - episode.start) / _WORTH_AN_EVENT
+        return float((1 - episode.confidence) * size / (1 + asked[episode.activity]) ** 0.5)
+
+    picked: list[Episode] = []
+    while left and len(picked) < count:
+        picked.append(max(left, key=worth))
+        left.remove(picked[-1])
+        asked[picked[-1].activity] += 1
+    return sorted(picked, key=lambda episode: episode.start)

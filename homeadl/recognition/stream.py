@@ -22,7 +22,7 @@ CLOCK, WALL, SENSOR, SLOT, ROOM, ROOM_KIND, KIND, ACTIVE, PRESENT = range(FIELDS
 
 TICK = 1000
 """Microseconds in one step of a stream's clock."""
-JITTER = MINUTE
+JITTER = MINUTE // TICK
 """An event up to this late was overtaken on its way. Any more, and its sender's clock was set."""
 STRANGER = -1
 """The slot of a sensor that the model has never seen."""
@@ -30,7 +30,7 @@ STRANGER = -1
 # Models store positions in these lists: add to their ends only with a new model format.
 ROOM_KINDS = tuple(RoomKind)
 KINDS = (*(kind for kind in SensorKind if kind is not SensorKind.AMBIENT), "outside door")
-_LONGEST_STEP = 2 * DAY
+_LONGEST_STEP = 2 * DAY // TICK
 
 
 class Encoder:
@@ -42,14 +42,14 @@ class Encoder:
     def __init__(self, sensors: Sequence[str], zone: tzinfo) -> None:
         self._slots = {name: slot for slot, name in enumerate(sensors)}
         self._zone = zone
-        self._newest = 0
-        self._shift: int | None = None
+        self._newest = 0  # the latest time heard, and the clock then, in ticks
+        self._clock = 0
 
     def clock_at(self, time: int) -> int:
         """What the stream's clock shows at ``time``, if no event comes before then."""
-        return (max(time, self._newest) + (self._shift or 0)) // TICK
+        return self._clock + max(time // TICK - self._newest, 0)
 
-    def encode(self, events: Sequence[Event]) -> tuple[Ints, list[int]]:
+    def encode(self, events: Sequence[Event]) -> tuple[Ints, Ints]:
         """The stream of those events that tell of a person, and the clock at every event."""
         columns: list[int] = []
         clocks = []
@@ -60,7 +60,7 @@ class Encoder:
             if sensor.kind is SensorKind.AMBIENT:
                 continue
             identity, room, room_kind, kind = _numbers(sensor)
-            active = event.value not in IDLE_VALUES and event.value != "0"
+            active = is_active(event.value)
             columns += (
                 clock,
                 event.time // SECOND + _offset(event.time // (15 * MINUTE), self._zone),
@@ -73,17 +73,19 @@ class Encoder:
                 # A motion sensor goes off by a timer, when the person may be rooms away.
                 active or sensor.kind is not SensorKind.MOTION,
             )
-        return np.array(columns, dtype=np.int64).reshape(-1, FIELDS).T, clocks
+        return np.array(columns, dtype=np.int64).reshape(-1, FIELDS).T, np.array(clocks, np.int64)
 
     def _advance(self, time: int) -> int:
-        step = time // TICK * TICK - self._newest // TICK * TICK
-        if self._shift is None:
-            self._shift, self._newest = -(time // TICK * TICK), time
-        elif time < self._newest - JITTER:
-            self._shift, self._newest = self._shift - step, time
-        elif time > self._newest:
-            self._shift, self._newest = self._shift - max(step - _LONGEST_STEP, 0), time
-        return (self._newest + self._shift) // TICK
+        step = time // TICK - self._newest
+        if not -JITTER <= step <= 0:
+            self._newest += step
+            self._clock += min(max(step, 0), _LONGEST_STEP)
+        return self._clock
+
+
+def is_active(value: str) -> bool:
+    """Whether a value says "in use". A dimmer at any level but 0 does."""
+    return value not in IDLE_VALUES and value != "0"
 
 
 @lru_cache(maxsize=4096)

@@ -41,7 +41,8 @@ class View:
 
     def since(self, ages: Ints) -> Ints:
         """The index of the first event in sight that is younger than each of ``ages``."""
-        return np.maximum(self.clock.searchsorted(self.now - ages, side="right"), self.oldest)
+        young: Ints = self.clock.searchsorted(self.now - ages, side="right")
+        return np.maximum(young, self.oldest)
 
 
 def mirrored(stream: Ints, rows: Ints) -> tuple[Ints, Ints]:

@@ -4,23 +4,29 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from homeadl.recognition.arrays import Bools, Ints
 from homeadl.recognition.forest import LEAF, WHOLE_VOTE, Forest
 
 
 class Cut(NamedTuple):
-    """The first ``trees`` trees, to ``depth``, with no node of under ``split`` rows split."""
+    """The first ``trees`` trees, to ``depth``, with no node of under ``split`` rows split.
+
+    ``smoothing`` draws each leaf's votes towards its parent's, as if by that many more rows.
+    """
 
     trees: int
     depth: int
     split: int = 2
+    smoothing: int = 0
 
 
 class Grown:
     """scikit-learn's fitted trees as one forest that has votes at every node, not only at leaves.
 
-    The trees' classes must be numbers below ``classes``.
+    A classifier's classes must be numbers below ``classes``; a regressor must have that many
+    outputs, each from 0 to 1.
     """
 
     def __init__(self, trees: Sequence[Any], classes: int) -> None:
@@ -37,8 +43,8 @@ class Grown:
 
         votes = np.zeros((len(order), classes), dtype=np.uint8)
         for tree, part, root in zip(trees, parts, roots, strict=True):
-            shares = np.rint(part.value[:, 0] * WHOLE_VOTE)
-            votes[root : root + part.node_count, tree.classes_.astype(int)] = shares
+            shares = np.rint(part.value.reshape(part.node_count, -1) * WHOLE_VOTE)
+            votes[root : root + part.node_count, getattr(tree, "classes_", ...)] = shares
         feature = np.concatenate([part.feature for part in parts]).clip(LEAF)
         exact = np.concatenate([part.threshold for part in parts])
         # Rows are float32, so the nearest float32 at or below a threshold splits them alike.
@@ -46,6 +52,7 @@ class Grown:
         threshold = np.where(threshold > exact, np.nextafter(threshold, -np.inf), threshold)
 
         self.forest = Forest(feature[order].astype(np.int16), threshold[order], votes[order])
+        self._votes = {0: self.forest.votes}
         self._rows = np.concatenate([part.n_node_samples for part in parts])[order]
         self._tree = np.arange(len(parts)).repeat(sizes)[order]
         self._edges = np.cumsum([len(level) for level in levels])
@@ -53,6 +60,15 @@ class Grown:
         self._parent = np.concatenate(
             (np.arange(len(parts)), (self.forest.feature != LEAF).nonzero()[0].repeat(2))
         )
+
+    def votes(self, smoothing: int) -> NDArray[np.uint8]:
+        """Every node's votes, smoothed."""
+        if smoothing not in self._votes:
+            pull = (256 * smoothing // (self._rows + smoothing)).astype(np.uint16)[:, None]
+            own = self.forest.votes
+            mixed = own * (256 - pull) + own.take(self._parent, axis=0) * pull + 128
+            self._votes[smoothing] = (mixed >> 8).astype(np.uint8)
+        return self._votes[smoothing]
 
     def stops(self, cut: Cut) -> Ints:
         """For each node, the node at which the cut forest stops a row that is bound for it."""
@@ -70,7 +86,7 @@ class Grown:
         return Forest(
             np.where(splits, full.feature[kept], np.int16(LEAF)),
             np.where(splits, full.threshold[kept], np.float32(0)),
-            np.where(splits[:, None], np.uint8(0), full.votes[kept]),
+            np.where(splits[:, None], np.uint8(0), self.votes(cut.smoothing)[kept]),
         )
 
     def _splits(self, cut: Cut) -> Bools:
