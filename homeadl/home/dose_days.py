@@ -113,9 +113,8 @@ class DoseDays:
         db, now = self._db, self._now
         heard = _HeardInStore(db, self._registry, start - LONGEST_SLEEP, self._end)
         gaps, episodes = read_gaps(db, start, self._end), self._episodes
-        if (
-            beat := HEARTBEAT.get(db)
-        ) and now - beat > 3 * MINUTE:  # it will say so when it is back
+        beat = HEARTBEAT.get(db)
+        if beat and now - beat > 3 * MINUTE:  # a stopped daemon records its gap only on return
             gaps.append(Gap(GapCause.DAEMON, max(beat, time_before(db, now + 1) or beat)))
         elif (present := PRESENT.get(db)).away:  # the last half hour has not settled
             episodes = [*episodes, Episode(AWAY, present.since, now)]

@@ -10,6 +10,7 @@ from homeadl.medication import Schedule, Window
 from homeadl.medication.evidence import CLOCK_SET
 from homeadl.medication.tracker import HeldOut
 from homeadl.medication.windows import find_pillbox
+from homeadl.store.doses import reopen_doses
 from homeadl.store.facts import Fact
 from homeadl.store.sensors import Registry
 
@@ -40,6 +41,8 @@ def set_windows(
     if since is not None and since > now > CLOCK_SET:
         raise InputError("a schedule cannot begin later than now; pause it until that day instead")
     SCHEDULE.set(db, schedule.changed(windows, now, since))
+    if since is not None:
+        reopen_doses(db, since)
 
 
 def use_pillbox(db: Connection, sensor: str, now: int, used: bool = True) -> None:

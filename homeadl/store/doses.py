@@ -84,6 +84,11 @@ def close_doses(db: Connection, closed: Sequence[ClosedDose]) -> None:
         db.execute(closed_doses.insert().prefix_with("OR REPLACE"), [*map(structs.asdict, closed)])
 
 
+def reopen_doses(db: Connection, since: int) -> None:
+    """Have the doses whose windows closed after ``since`` judged afresh."""
+    db.execute(closed_doses.delete().where(closed_doses.c.closes > since))
+
+
 def read_closed(db: Connection, start: int, end: int) -> dict[str, ClosedDose]:
     """The closed doses whose windows open in a time, by key and in order."""
     opens = closed_doses.c.opens

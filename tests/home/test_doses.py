@@ -136,6 +136,16 @@ def test_a_new_zone_does_not_move_a_closed_dose(db):
     assert first_dose(db, zone=ZoneInfo("Europe/Helsinki")).status == "taken"
 
 
+def test_only_a_backdated_schedule_judges_a_closed_dose_again(db):
+    hear(db, Event(at("09:30"), BOX, "OPEN"))
+    record_doses(db, UTC, day(1), day(1), NOW)
+    longer = windows("morning=08:00-10:00", box=True)
+    set_windows(db, longer, NOW)
+    assert first_dose(db).status == "late"
+    set_windows(db, longer, NOW, since=at("00:00"))
+    assert first_dose(db).status == "taken"
+
+
 def test_the_record_outlives_its_events_but_not_erasure(store):
     with store.writing() as db:
         hear(db, Event(at("08:10"), BOX, "OPEN"))
