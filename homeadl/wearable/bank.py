@@ -3,15 +3,14 @@
 Every channel, and the magnitude of every three-axis sensor, gives 40 features, and every sensor 15
 more about its axes together: 350 for an accelerometer with a gyroscope. Sizes are logarithms,
 which keep the sway of a person at rest apart from stillness on a scale that also holds running.
-Ranges and bands are relative to the signal's size: otherwise half the bank says "moving", and a
-selector picks that over and over.
+Quantiles and bands are relative to the signal's mean and size: otherwise half the bank says
+"moving", and a selector picks that over and over.
 """
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 import numpy as np
-from scipy import fft
 
 from homeadl.wearable.arrays import Floats
 from homeadl.wearable.channels import AXES, triads
@@ -46,6 +45,13 @@ def feature_names(channels: Sequence[str]) -> list[str]:
     return [name for name, _ in _features(np.zeros((1, len(channels), 125)), channels, 50)]
 
 
+def lagged_products(signals: Floats) -> Floats:
+    """The sum of each signal times itself, at lags up to two thirds of its length."""
+    samples = signals.shape[-1]
+    padded = 2 ** (2 * samples - 1).bit_length()
+    return np.fft.irfft(_power(signals, padded), padded)[..., : samples * 2 // 3]
+
+
 def _features(windows: Floats, channels: Sequence[str], rate: float) -> _Features:
     sensors = triads(channels)
     windows = windows.astype(np.float64)
@@ -67,21 +73,21 @@ def _features(windows: Floats, channels: Sequence[str], rate: float) -> _Feature
 
 
 def _levels(signals: Floats, centred: Floats) -> _Features:
-    ordered = np.sort(signals, axis=-1)
-    shares = np.array([0, 0.1, 0.25, 0.5, 0.75, 0.9, 1])
-    places = np.rint(shares * (signals.shape[-1] - 1)).astype(int)
-    least, low, lower, median, upper, high, most = np.moveaxis(ordered[..., places], -1, 0)
     deviation, skewness, kurtosis = _moments(centred)
+    samples = signals.shape[-1]
+    places = np.rint(np.array([0, 0.1, 0.25, 0.5, 0.75, 0.9, 1]) * (samples - 1)).astype(int)
+    quantiles = np.moveaxis(np.sort(centred, axis=-1)[..., places], -1, 0)
+    least, low, lower, median, upper, high, most = quantiles / (deviation + _FLOOR)
     yield "mean", signals.mean(axis=-1)
-    yield "median", median
-    yield "minimum", least
-    yield "maximum", most
-    yield "percentile_10", low
-    yield "percentile_90", high
-    yield "root_mean_square", _log(_rms(signals))
     yield "deviation", _log(deviation)
-    yield "relative_range", _log(most - least) - _log(deviation)
-    yield "relative_quartile_range", _log(upper - lower) - _log(deviation)
+    yield "relative_median", median
+    yield "relative_minimum", least
+    yield "relative_maximum", most
+    yield "relative_percentile_10", low
+    yield "relative_percentile_90", high
+    yield "relative_range", np.log1p(most - least)
+    yield "relative_quartile_range", upper - lower
+    yield "relative_drift", centred @ np.linspace(-1, 1, samples) / samples / (deviation + _FLOOR)
     yield "skewness", skewness
     yield "kurtosis", kurtosis
 
@@ -100,9 +106,7 @@ def _changes(centred: Floats, rate: float) -> _Features:
 
 
 def _repetition(centred: Floats, rate: float) -> _Features:
-    samples = centred.shape[-1]
-    padded = fft.next_fast_len(2 * samples, real=True)
-    products = fft.irfft(_power(centred, padded), padded)[..., : samples * 2 // 3]
+    products = lagged_products(centred)
     correlation = products / (products[..., :1] + _FLOOR**2)
     for lag in _LAGS_S:
         yield f"autocorrelation_{lag}s", correlation[..., round(lag * rate)]
@@ -114,7 +118,7 @@ def _repetition(centred: Floats, rate: float) -> _Features:
 def _spectrum(centred: Floats, rate: float) -> _Features:
     samples = centred.shape[-1]
     power = _power(centred * (np.hamming(samples) / samples), samples)[..., 1:] + _FLOOR**4
-    hertz = fft.rfftfreq(samples, 1 / rate)[1:]
+    hertz = np.fft.rfftfreq(samples, 1 / rate)[1:]
     share = power / power.sum(axis=-1, keepdims=True)
     log_share, below = np.log(share), share.cumsum(axis=-1)
     centroid = share @ hertz
@@ -159,7 +163,7 @@ def _moments(centred: Floats) -> tuple[Floats, Floats, Floats]:
 
 
 def _power(signals: Floats, length: int) -> Floats:
-    spectrum = fft.rfft(signals, length)
+    spectrum = np.fft.rfft(signals, length)
     return np.asarray(spectrum.real**2 + spectrum.imag**2)
 
 

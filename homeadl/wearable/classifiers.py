@@ -66,7 +66,7 @@ class Svm:
         closest = np.where(side != 0, margins * side, np.inf).min(axis=1, keepdims=True)
         sure = 1 / (1 + np.exp(-3 * closest.clip(min=0.01)))
         won = np.arange(first.shape[1]) == winner[:, None]
-        return np.where(won, sure, (1 - sure) / (first.shape[1] - 1))
+        return np.asarray(np.where(won, sure, (1 - sure) / (first.shape[1] - 1)))
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,7 @@ from homeadl.wearable.units import check_units, sensor_sizes
 from homeadl.wearable.windows import WINDOW_S, Windows
 
 FORMAT = 1
+"""A file holds weights for features by their place: a change to any feature needs a new format."""
 
 _FEWEST_WINDOWS = 2
 

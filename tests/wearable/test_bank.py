@@ -25,9 +25,9 @@ def test_features_mean_what_their_names_say():
         "acc.correlation_xy": -1,
         "acc.correlation_zx": 0,
         "acc.tilt_y": np.pi / 2,
-        "gyro_y.median": np.median(noise[1]),
+        "gyro_y.relative_median": np.median(stats.zscore(noise[1])),
         "gyro_y.skewness": stats.skew(noise[1]),
-        "gyro_magnitude.maximum": np.linalg.norm(noise, axis=0).max(),
+        "gyro_magnitude.mean": np.linalg.norm(noise, axis=0).mean(),
     }
     assert {name: found[name] for name in expected} == pytest.approx(expected, abs=0.02)
     assert len(found) == 350

@@ -1,5 +1,6 @@
 import json
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -8,7 +9,9 @@ from homeadl.errors import ModelError
 from homeadl.wearable.method_a import genetic, mrmr
 from homeadl.wearable.model import Model
 from homeadl.wearable.pipelines import PIPELINES
+from homeadl.wearable.readers import read_dataset
 from homeadl.wearable.windows import Windows
+from tests.wearable.conftest import RECORDING
 
 
 @pytest.mark.parametrize("name", PIPELINES)
@@ -23,6 +26,13 @@ def test_every_pipeline_learns_and_survives_its_file(people, tmp_path, monkeypat
     np.testing.assert_allclose(labels.confidence, model.label(windows).confidence, atol=1e-6)
     right = labels.activity == np.array(people.activities)[windows.activity]
     assert right[windows.labelled].mean() > 0.7
+
+
+def test_a_model_of_format_1_still_gives_its_labels():
+    model = Model.load(Path(__file__).with_name("format_1.npz"))
+    labels = model.label(model.cut(read_dataset(RECORDING)))
+    assert labels.activity.tolist() == ["stand"] * 19 + ["sit"] * 8
+    assert labels.confidence[17:21] == pytest.approx([0.999, 0.893, 0.98, 0.998], abs=0.002)
 
 
 def test_a_damaged_file_is_refused(model_file, tmp_path):

@@ -11,12 +11,13 @@ from homeadl.wearable.arrays import Floats, Ints
 from homeadl.wearable.channels import triads
 
 _NOT_GRAVITY = re.compile("gyr|mag|rot|linear|user")
+_KIND = re.compile("(acc|gyr)[a-z]*")
 _TILT_DEGREES = 12
 
 
 @dataclass(frozen=True)
 class Body:
-    """The three-axis sensors that are worn at the same place as an accelerometer."""
+    """The accelerometers, and the gyroscopes that are worn at the same places."""
 
     columns: Ints  # (sensors, 3)
     accelerometer: Ints  # for each sensor, the one that gives its vertical
@@ -30,10 +31,10 @@ class Body:
             for sensor in sensors
             if not _NOT_GRAVITY.search(sensor.name) and _is_steady(samples[:, sensor.columns])
         ]
-        place = {sensor.name: sensor.name.rpartition("_")[0] for sensor in sensors}
-        others = [s for s in sensors if s not in pulled and "mag" not in s.name]
+        place = {sensor.name: _KIND.sub("", sensor.name) for sensor in sensors}
+        gyroscopes = [s for s in sensors if s not in pulled and "gyr" in s.name]
         columns, accelerometer = [s.columns for s in pulled], list(range(len(pulled)))
-        for sensor in others:
+        for sensor in gyroscopes:
             beside = [i for i, s in enumerate(pulled) if place[s.name] == place[sensor.name]]
             if beside:
                 columns.append(sensor.columns)

@@ -5,9 +5,9 @@ But they walk upright: a window's tilt from the vertical of nearby walking is th
 """
 
 import numpy as np
-from scipy import fft
 
 from homeadl.wearable.arrays import Floats, Ints, Mask
+from homeadl.wearable.bank import lagged_products
 from homeadl.wearable.default.body import Body, angle, unit
 from homeadl.wearable.windows import Windows, runs
 
@@ -25,9 +25,8 @@ def movement(body: Body, windows: Windows) -> tuple[Mask, Mask]:
     size = np.linalg.norm(windows.samples[:, body.accelerometers], axis=2)
     swing = size / (size.mean(axis=-1, keepdims=True) + 1e-12) - 1
     samples = swing.shape[-1]
-    padded = fft.next_fast_len(2 * samples, real=True)
-    products = fft.irfft(np.abs(fft.rfft(swing, padded)) ** 2, padded) / samples
-    variance, repeat = products[..., 0], products[..., samples // 8 : samples * 2 // 3].max(axis=-1)
+    products = lagged_products(swing) / samples
+    variance, repeat = products[..., 0], products[..., samples // 8 :].max(axis=-1)
     stepping = (variance > _STEPPING**2) & (repeat > _REGULAR * variance)
     return (variance < _RESTING**2).all(axis=1), stepping.any(axis=1)
 

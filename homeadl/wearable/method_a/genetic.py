@@ -26,7 +26,7 @@ class GeneticSelector(Selector):
         generations: int = 50,
         crossover: float = 0.8,
         mutation: float = 0.01,
-        max_samples: int = 1800,
+        max_samples: int = 3600,
         random_state: Any = 0,
     ) -> None:
         self.estimator = estimator

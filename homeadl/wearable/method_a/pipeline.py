@@ -15,7 +15,7 @@ from homeadl.wearable.windows import Windows
 CUT_OFF_HZ = 18
 
 _NEIGHBOURS = 12
-_COST = 30  # the paper gives no C
+_COST = 5  # the paper gives no C
 _MOST_WINDOWS = 12_000
 _BATCH = 1024
 

@@ -11,13 +11,14 @@ from homeadl.wearable.classifiers import Neighbours
 from homeadl.wearable.extra import require
 from homeadl.wearable.method_b.kohonen import KohonenMap
 from homeadl.wearable.method_b.pipeline import POINTS_A_CLASS, fit_svm
-from homeadl.wearable.method_b.scaling import AdaptiveScaling
+from homeadl.wearable.method_b.scaling import TOTAL_WEIGHT, AdaptiveScaling
 from homeadl.wearable.method_b.stepwise import StepwiseSelector
 from homeadl.wearable.method_b.variables import Points, variable_names
 from homeadl.wearable.pipelines import Report
 from homeadl.wearable.windows import Windows
 
 _MOST_SCORED = 12_000
+_MAP_WEIGHT = 4  # two dimensions must hold every class, so the kernel is narrower there
 
 _Step = Callable[[Floats], Floats]
 
@@ -79,7 +80,7 @@ def earliest(points: Points, count: int) -> Ints:
 
 def _ways(rows: Floats, classes: Ints) -> Iterator[tuple[str, _Step]]:
     kohonen = KohonenMap.fit(rows)
-    position = _evenly_scaled(kohonen.position, rows)
+    position = _evenly_scaled(kohonen.position, rows, _MAP_WEIGHT)
     yield "1-NN", Neighbours(rows, classes, 1).chances
     yield "SVM", fit_svm(rows, classes).chances
     yield "map, winning neuron", _by_winning_neuron(kohonen, rows, classes)
@@ -96,7 +97,7 @@ def _by_winning_neuron(kohonen: KohonenMap, rows: Floats, classes: Ints) -> _Ste
     return lambda new: neurons.chances(kohonen.winner(new))
 
 
-def _evenly_scaled(step: _Step, rows: Floats) -> _Step:
+def _evenly_scaled(step: _Step, rows: Floats, total: float = TOTAL_WEIGHT) -> _Step:
     """Give each variable the same share of the weight that adaptive scaling hands out."""
     scale = Scale.standard(step(rows))
-    return lambda new: scale(step(new)) / np.sqrt(len(scale.size))
+    return lambda new: scale(step(new)) * np.sqrt(total / len(scale.size))

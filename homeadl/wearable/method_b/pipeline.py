@@ -50,7 +50,7 @@ class AdaptivePipeline:
 
 
 def fit_svm(rows: Floats, classes: Ints) -> Svm:
-    """The paper's SVM, for rows whose variances add up to about 1."""
+    """The paper's SVM, for rows that are scaled already."""
     from sklearn.svm import SVC
 
     return Svm.of(SVC(C=_COST, gamma=0.5).fit(rows, classes))

@@ -14,6 +14,9 @@ from homeadl.wearable.arrays import Floats, Ints, Mask, Scale
 from homeadl.wearable.classifiers import distances, pair_weights
 from homeadl.wearable.selectors import Selector
 
+TOTAL_WEIGHT = 0.1
+
+_NEGLIGIBLE = 0.25  # of an even share; noise earns up to a fifth by fitting the training points
 _FIRST_STEP, _LAST_STEP = 0.1, 0.002  # shares of the total weight
 
 
@@ -31,8 +34,8 @@ class AdaptiveScaling(Selector):
     def __init__(
         self,
         C: float = 5,
-        total: float = 1,
-        max_steps: int = 40,
+        total: float = TOTAL_WEIGHT,
+        max_steps: int = 80,
         max_samples: int = 1500,
         random_state: Any = 0,
     ) -> None:
@@ -59,8 +62,8 @@ class AdaptiveScaling(Selector):
                 self.objective_.append(value)
             else:
                 step /= 2
-        kept = weights > 0
-        self.weights_ = weights
+        kept = weights > _NEGLIGIBLE / len(weights)
+        self.weights_ = weights = weights * kept / weights[kept].sum()
         self.scale_ = Scale(
             standard.centre[kept], standard.size[kept] / np.sqrt(self.total * weights[kept])
         )

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from datetime import UTC
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -22,7 +23,7 @@ ROLES = {
 """A role goes to the first of its spellings that a table has. The other columns are channels."""
 
 NO_VALUE = ["", "NaN", "nan", "NAN", "NA", "N/A", "n/a", "#N/A", "NULL", "-"]
-_NO_CHANNEL = re.compile(r"|index|id|row|sample|notes?|comments?|absolute_.*|unnamed_\d+")
+_NO_CHANNEL = re.compile(r"|index|id|row|sample|absolute_.*|unnamed_\d+")
 _LARGEST_VALUE = 1e9
 
 
@@ -54,6 +55,14 @@ def find_columns(headings: Sequence[str]) -> dict[str, int]:
     return columns
 
 
+def holds_values(name: str, cells: pd.Series) -> bool:
+    """False for a column that is empty, and for a would-be channel of remarks."""
+    filled = cells.dropna()
+    if name in ROLES:
+        return name == "time" or not filled.empty
+    return bool(filled.head(1000).astype(str).str.match(r"\W*\d").any())
+
+
 def read_column(name: str, heading: str, cells: pd.Series) -> pd.Series:
     """The values of the column with this role or channel. ``cells`` is indexed by line."""
     if name == "time":
@@ -77,14 +86,14 @@ def _seconds(heading: str, cells: pd.Series) -> pd.Series:
 
 
 def _names(role: str, cells: pd.Series) -> pd.Series:
-    """Spellings that differ only in case or in spaces around them become the commonest one."""
+    """Spellings that differ only in case, encoding or spacing become the commonest one."""
     if role == "subject":
         _refuse(cells.isna(), cells, "names no subject")
     usual: dict[str, str] = {}
-    spelling = {
-        name: usual.setdefault(str(name).strip().casefold(), str(name).strip())
-        for name in cells.value_counts().index
-    }
+    spelling = {}
+    for cell in cells.value_counts().index:
+        name = str(cell).strip()
+        spelling[cell] = usual.setdefault(normalize("NFKC", name).rstrip(".").casefold(), name)
     names = cells.map(spelling).astype("category")
     return names.cat.reorder_categories(sorted(names.cat.categories))
 

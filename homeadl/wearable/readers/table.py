@@ -11,7 +11,14 @@ import pandas as pd
 
 from homeadl.errors import InputError
 from homeadl.sources.tables import LONGEST_TITLE, Header, find_header, read_lines, split_cells
-from homeadl.wearable.readers.columns import NO_VALUE, ROLES, find_columns, has_time, read_column
+from homeadl.wearable.readers.columns import (
+    NO_VALUE,
+    ROLES,
+    find_columns,
+    has_time,
+    holds_values,
+    read_column,
+)
 from homeadl.wearable.readers.rows import at_times, dataset_of
 from homeadl.wearable.recordings import Dataset
 
@@ -57,7 +64,7 @@ def _read_rows(path: Path) -> pd.DataFrame:
         read = {
             name: read_column(name, headings[place], cells[place])
             for name, place in columns.items()
-            if name == "time" or cells[place].notna().any()
+            if holds_values(name, cells[place])
         }
         if not read.keys() - ROLES:
             raise InputError("no column holds a channel; add some, such as acc_x,acc_y,acc_z")
