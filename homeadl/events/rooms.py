@@ -31,10 +31,10 @@ _NAMES = {
     r"|slaapkamer|logeerkamer",
     RoomKind.DINING: r"dining|esszimmer|essbereich|essecke|manger|comedor|eetkamer|eethoek",
     RoomKind.LIVING: r"living|lounge|sitting|family ?room|tv ?room|\b(den|couch|sofa)\b"
-    r"|wohn(zimmer|raum"
-    r"|bereich)|\bstube\b|\bsalon\b|sejour|\bsala\b|\bestar\b|woonkamer|huiskamer|zitkamer",
-    RoomKind.OFFICE: r"office|study|\bwork(?!shop)|\bdesk\b|b(u|ue)ro\b|arbeits|bureau|despacho|oficina"
-    r"|estudio|kantoor|werkkamer|studeerkamer",
+    r"|wohn(zimmer|raum|bereich)|\bstube\b|\bsalon\b|sejour|\bsala\b|\bestar\b"
+    r"|woonkamer|huiskamer|zitkamer",
+    RoomKind.OFFICE: r"office|study|\bwork(?!shop)|\bdesk\b|b(u|ue)ro\b|arbeits|bureau"
+    r"|despacho|oficina|estudio|kantoor|werkkamer|studeerkamer",
     RoomKind.ENTRANCE: r"entr(y|ance|ee|ada)|(front|back|outside|main) ?door|porch|foyer|mudroom"
     r"|eingang|(haus|wohnungs)t(u|ue)r|windfang|vestibul|recibidor|puerta principal"
     r"|(voor|achter)deur|ingang",

@@ -2,7 +2,9 @@
 
 import csv
 import re
+import sys
 from collections import defaultdict
+from collections.abc import Iterator
 from datetime import UTC
 from operator import itemgetter
 from pathlib import Path
@@ -19,7 +21,7 @@ _SPREADSHEET = {"true": "on", "false": "off"}
 
 
 def _fits(names: list[str]) -> bool:
-    return set(_COLUMNS) <= set(names)
+    return "last_changed" in names or set(names) == {"entity_id", "state"}
 
 
 def is_table(path: Path) -> bool:
@@ -28,44 +30,44 @@ def is_table(path: Path) -> bool:
 
 def read_table(path: Path) -> History:
     """Home Assistant writes UTC, so that is what a time means if a spreadsheet dropped its Z."""
-    records = _read_records(path)
-    day_first = day_comes_first(record[3] for record in records)
+    day_first = day_comes_first(record[3] for record in _read_records(path))
     times = Timestamps(WallClock(UTC), day_first=day_first)
     rows: dict[str, list[Row]] = defaultdict(list)
-    for line, entity_id, said, changed in records:
+    for line, entity_id, said, changed in _read_records(path):
         try:
             if entity_id not in rows and not _ENTITY_ID.fullmatch(entity_id):
                 raise InputError(f"{entity_id[:40]!r} is no entity id such as light.kitchen")
-            state = _SPREADSHEET.get(said) or said.replace(",", ".")
+            state = sys.intern(_SPREADSHEET.get(said) or said.replace(",", "."))
             rows[entity_id].append((times.read(changed), state))
         except InputError as error:
             raise InputError(f"{path}, line {line}: {error}") from error
+    if not any(state for own in rows.values() for _, state in own):
+        raise InputError(f"{path} holds no states; choose entities in History and download again")
     for own in rows.values():
         if own[0][0] > own[-1][0]:
             own.reverse()  # sorted newest first, and rows that share a time must turn too
         own.sort(key=itemgetter(0))
-    end = max((own[-1][0] for own in rows.values()), default=0)
+    end = max(own[-1][0] for own in rows.values())
     return History([Entity(name) for name in rows], lambda entity: rows[entity.entity_id], end)
 
 
-def _read_records(path: Path) -> list[tuple[int, str, str, str]]:
+def _read_records(path: Path) -> Iterator[tuple[int, str, str, str]]:
+    """Each row's line number, entity id, state and time."""
     lines = read_lines(path)
     header = find_header(lines, _fits)
-    if header is None:
-        raise InputError(f"{path} has no columns {', '.join(_COLUMNS)}; download it again")
+    if header is None or not set(_COLUMNS) <= set(header.names):
+        raise InputError(f"{path} needs the columns {', '.join(_COLUMNS)}; download it again")
     wanted = itemgetter(*map(header.names.index, _COLUMNS))
     reader = csv.reader(lines, delimiter=header.separator, skipinitialspace=True)
-    records = []
     try:
         for cells in reader:
             if not is_blank("".join(cells)):
-                entity_id, state, changed = (cell.strip() for cell in wanted(cells))
+                entity_id, state, changed = map(str.strip, wanted(cells))
                 if changed.lower() != "last_changed":  # two downloads, one after the other
                     line = header.line + reader.line_num
-                    records.append((line, entity_id.lower(), state.lower(), changed))
+                    yield line, entity_id.lower(), state.lower(), changed
     except (csv.Error, IndexError) as error:
         raise InputError(
             f"{path}, line {header.line + reader.line_num}: expected an entity, a state and a "
             "time; mend the line or remove it"
         ) from error
-    return records

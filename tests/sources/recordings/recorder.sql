@@ -18,7 +18,7 @@ INSERT INTO state_attributes VALUES
 (15, '{"supported_color_modes":["brightness"],"friendly_name":"Lamp"}'),
 (18, '{"device_class":"problem","friendly_name":"homeadl Medication overdue"}'),
 (47, '{"friendly_name":"Guests"}');
-CREATE TABLE states (state_id INTEGER PRIMARY KEY, metadata_id, state, last_changed_ts, last_updated_ts, old_state_id, attributes_id, entity_id);
+CREATE TABLE states (state_id INTEGER PRIMARY KEY, metadata_id INTEGER, state TEXT, last_changed_ts FLOAT, last_updated_ts FLOAT, old_state_id INTEGER, attributes_id INTEGER, entity_id TEXT);
 INSERT INTO states VALUES
 (9, 6, 'unavailable', NULL, 1798908546.8861148, NULL, 6, NULL),
 (10, 7, 'unavailable', NULL, 1798908546.888317, NULL, 7, NULL),
