@@ -11,11 +11,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Thread
 
-from homeadl.home.schedule import set_windows
-
 from benchmarks.measure import cost_of, cpu_seconds_of, memory_of, row
 from homeadl.demo import dose_windows
 from homeadl.events.times import day_bounds, day_of, wall_clock
+from homeadl.home.schedule import set_windows
 from homeadl.simulator import DOSES, PILL_BOX, simulate
 from homeadl.sources.casas import format_line
 from homeadl.store import Store

@@ -108,7 +108,7 @@ class Link:
                 log.error("the broker refuses %s (%s); check its access rules", topic, code)
 
     def _on_message(self, _client: Client, _data: Any, raw: MQTTMessage) -> None:
-        message = Message(raw.topic, raw.payload, wall_clock(), bool(raw.retain), raw.qos)
+        message = Message(raw.topic, bytes(raw.payload), wall_clock(), bool(raw.retain), raw.qos)
         self._inbox.put(Arrival(message, self.connection, raw.mid))
 
     def _on_disconnect(

@@ -73,7 +73,8 @@ class Workers:
             chosen.backups,
             chosen.retention_days,
         )
-        command = [sys.executable, "-P", "-m", "homeadl.daemon.work", msgspec.json.encode(job)]
+        told = msgspec.json.encode(job).decode()
+        command = [sys.executable, "-P", "-m", "homeadl.daemon.work", told]
         environment = {**os.environ, "OPENBLAS_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "2"}
         return subprocess.Popen(command, stdin=subprocess.PIPE, env=environment)
 

@@ -32,7 +32,8 @@ class Tally:
         spread = None if weights is None else np.concatenate([weights] * self._ways)
         cells = np.bincount(self._cells, spread, self._shape[0] * self._shape[1])
         totals: Ints = cells.reshape(self._shape)[:, :-1].cumsum(axis=0, dtype=np.int64)
-        return totals.take(self._ends, axis=0) - totals.take(self._starts, axis=0)
+        sums: Ints = totals.take(self._ends, axis=0) - totals.take(self._starts, axis=0)
+        return sums
 
     def latest(self) -> Ints:
         """The index of each channel's latest event in sight: rows x channels."""

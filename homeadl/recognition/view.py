@@ -37,7 +37,8 @@ class View:
 
     def age(self, indices: Ints) -> Ints:
         """Ticks since events that are in sight, and the whole reach for NOTHING."""
-        return np.minimum(self.now - self.clock[indices], self.reach)
+        ages: Ints = np.minimum(self.now - self.clock[indices], self.reach)
+        return ages
 
     def since(self, ages: Ints) -> Ints:
         """The index of the first event in sight that is younger than each of ``ages``."""

@@ -56,8 +56,8 @@ def _on_later_days(
     """Just what ``train`` on the first two thirds, and then ``label`` on all of it, would do."""
     cut = two_thirds(events)
     model = train([(events[:cut], zone)], seed=seed, report=report)
-    report("Labelling", 1)
-    live, settled = label_log(model, zone, [replace(event, label=None) for event in events])
+    unlabelled = [replace(event, label=None) for event in events]
+    live, settled = label_log(model, zone, unlabelled, report)
     since = to_datetime(events[cut].time, zone)
     results = {}
     for name, labels, sight in (

@@ -91,4 +91,5 @@ class Grown:
 
     def _splits(self, cut: Cut) -> Bools:
         splits: Bools = (self._depth < cut.depth) & (self._rows >= cut.split)
-        return splits & (self.forest.feature != LEAF)
+        splits &= self.forest.feature != LEAF
+        return splits

@@ -35,7 +35,8 @@ def teach(pupil: Pupil, seed: int, deadline: float, report: Report) -> Taught:
     """
     whole, *folds = grow(pupil, seed, deadline, report)
     largest = Cut(whole.forest.trees, pupil.largest.depth)
-    point, history, held_out, calibration = USUAL, [], None, KNOTS.clip(0, 0.9)
+    point, held_out, calibration = USUAL, None, KNOTS.clip(0, 0.9)
+    history: list[float] = []
     if folds:
         trials = Trials(pupil, folds, seed)
 

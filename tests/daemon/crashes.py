@@ -5,11 +5,11 @@ from collections import defaultdict
 from datetime import time as clock
 from typing import NamedTuple
 
-from homeadl.home.doses import recent_alerts
-from homeadl.home.schedule import set_windows
 from msgspec.structs import replace
 
 from homeadl.events.times import DAY
+from homeadl.home.doses import recent_alerts
+from homeadl.home.schedule import set_windows
 from homeadl.medication import Window
 from homeadl.simulator import PILL_BOX, simulate
 from homeadl.store import Store

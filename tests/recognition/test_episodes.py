@@ -24,7 +24,7 @@ def test_flickers_make_no_episodes_and_a_change_is_dated_from_its_start():
 
 
 def test_a_short_dose_survives():
-    labels = doing("Cook", "Kitchen", 0, 300) + [label(300, "Morning_Meds", "Kitchen")]
+    labels = [*doing("Cook", "Kitchen", 0, 300), label(300, "Morning_Meds", "Kitchen")]
     labels += doing("Cook", "Kitchen", 301, 900)
     assert told(labels) == [("Cook", 0), ("Morning_Meds", 300), ("Cook", 321)]
 

@@ -121,7 +121,7 @@ def test_correcting_retraining_and_confirming(opening, listener, behind_ingress)
     expect(page.locator("#doses")).to_contain_text("Not confirmed yet")
     button(page, "Confirm that the tea dose was taken").tap()
     expect(page.locator("#doses .tag")).to_have_text("Taken")
-    wait_until(lambda: any("/dose" in h.topic and '"taken"' in h.text for h in listener.heard))
+    listener.wait_for("homeadl/medication", lambda heard: '"taken"' in heard.text)
 
     expect(page.locator("#diary")).not_to_contain_text("Cook breakfast")  # beyond the starter
     page.get_by_role("link", name="Model").tap()
