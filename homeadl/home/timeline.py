@@ -43,7 +43,10 @@ def read_timeline(db: Connection, start: int, end: int, now: int | None = None) 
             episodes[-1] = structs.replace(episodes[-1], end=live.end)
         elif live.activity != UNKNOWN and live.start < end:
             episodes.append(live)
-    corrected = overlay(episodes, list(read_corrections(db, start, end).values()))
+    # What crosses an edge is returned whole, so a correction beyond that edge may cut it.
+    edges = [*episodes[:1], *episodes[-1:], *read_corrections(db, start, end).values()]
+    reach = min([start, *(one.start for one in edges)]), max([end, *(one.end for one in edges)])
+    corrected = overlay(episodes, read_corrections(db, *reach).values())
     return [episode for episode in corrected if episode.start < end and episode.end > start]
 
 

@@ -70,6 +70,15 @@ def test_exported_episodes_follow_each_other_across_midnights(visitor):
     assert float(away["minutes"]) == 70 * 60
 
 
+def test_a_correction_after_midnight_shortens_the_exported_episode_before_it(visitor):
+    visitor.write(add_correction, Span("Away", at("2024-10-27 20:00"), at("2024-10-28 09:00")), NOW)
+    visitor.write(add_correction, Span("Read", at("2024-10-28 02:00"), at("2024-10-28 03:00")), NOW)
+    rows = table(visitor, "episodes")
+    assert all(one["end"] == following["start"] for one, following in pairwise(rows))
+    said = [row["activity"] for row in rows if row["named_by"] == "person"]
+    assert said == ["Away", "Read", "Away"]
+
+
 def test_every_event_and_dose_is_exported(visitor):
     assert len(table(visitor, "events")) == visitor.read(count_events)
     assert [row["dose"] for row in table(visitor, "doses")] == ["morning", "evening"] * 4
