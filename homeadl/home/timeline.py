@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import tzinfo
-from itertools import islice
+from itertools import chain, islice
 
 from msgspec import structs
 from sqlalchemy import Connection
@@ -44,9 +44,10 @@ def read_timeline(db: Connection, start: int, end: int, now: int | None = None) 
         elif live.activity != UNKNOWN and live.start < end:
             episodes.append(live)
     # What crosses an edge is returned whole, so a correction beyond that edge may cut it.
-    edges = [*episodes[:1], *episodes[-1:], *read_corrections(db, start, end).values()]
-    reach = min([start, *(one.start for one in edges)]), max([end, *(one.end for one in edges)])
-    corrected = overlay(episodes, read_corrections(db, *reach).values())
+    edges = [(e.start, e.end) for e in episodes[:1] + episodes[-1:]]
+    edges += [(span.start, span.end) for span in read_corrections(db, start, end).values()]
+    times = [start, end, *chain(*edges)]
+    corrected = overlay(episodes, read_corrections(db, min(times), max(times)).values())
     return [episode for episode in corrected if episode.start < end and episode.end > start]
 
 
