@@ -1,6 +1,6 @@
 """The Flask application: its guards, its pages and what every page shares."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from datetime import timedelta
 from hashlib import sha256
 from pathlib import Path
@@ -13,7 +13,7 @@ from werkzeug.exceptions import HTTPException
 
 from homeadl.errors import HomeadlError, StoreError
 from homeadl.medication.windows import WEEKDAYS
-from homeadl.web import guard, lanes, password, statuses, wording
+from homeadl.web import doings, guard, lanes, password, statuses, wording
 from homeadl.web.notices import dismiss, notices
 from homeadl.web.pages import PAGES
 from homeadl.web.unheard import cause_of
@@ -65,15 +65,14 @@ def _furnish_templates(app: Flask) -> None:
     jinja = app.jinja_env
     jinja.undefined = StrictUndefined
     jinja.trim_blocks = jinja.lstrip_blocks = True
-    filters: tuple[Callable[..., str], ...] = (lanes.icon_of, lanes.lane_of, cause_of)
-    for function in filters + wording.FILTERS + statuses.FILTERS:
+    for function in (*doings.FILTERS, *lanes.FILTERS, *statuses.FILTERS, *wording.FILTERS):
         app.add_template_filter(function)
+    app.add_template_filter(cause_of)
     for shared in (guard.form_token, notices, site, visit):
         app.add_template_global(shared)
     contents = b"".join(file.read_bytes() for file in sorted(_STATIC.iterdir()))
     jinja.globals.update(
         LANES=lanes.LANES,
-        LOOKS=statuses.LOOKS,
         WEEKDAYS=WEEKDAYS,
         STATIC_VERSION=sha256(contents).hexdigest()[:8],
     )

@@ -1,5 +1,6 @@
 """How activities look. Each group has an icon and a lane, so that colour never stands alone."""
 
+from collections.abc import Callable
 from functools import lru_cache
 
 from homeadl.events.activities import BATHROOM, OTHER, UNKNOWN, group_of
@@ -39,3 +40,6 @@ def lane_of(activity: str) -> str:
     ('bathroom', 'kitchen')
     """
     return icon_of(_SHARED.get(group_of(activity), activity))
+
+
+FILTERS: tuple[Callable[..., str], ...] = (icon_of, lane_of)

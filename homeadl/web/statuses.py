@@ -1,6 +1,6 @@
 """How doses look. Every status has its own word and sign, and only direct evidence is green."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from homeadl.medication import Dose, Intake, Status
@@ -27,6 +27,19 @@ LOOKS = {
     Status.DUE: Look("Due", "clock", "neutral"),
     Status.UPCOMING: Look("Upcoming", "dot", "neutral"),
 }
+PERHAPS_MISSED = Look("Perhaps missed", "close", "bad", "hollow")
+
+
+def look_of(dose: Dose) -> Look:
+    """Without a pill box a miss is a guess too, and is drawn as one."""
+    guess = dose.status is Status.MISSED and not dose.slot.pillboxes
+    return PERHAPS_MISSED if guess else LOOKS[dose.status]
+
+
+def looks_among(doses: Iterable[Dose]) -> list[Look]:
+    """What a key to these doses must explain."""
+    used = set(map(look_of, doses))
+    return [look for look in (*LOOKS.values(), PERHAPS_MISSED) if look in used]
 
 
 def dose_text(dose: Dose) -> str:
@@ -37,4 +50,4 @@ def intake_text(intake: Intake) -> str:
     return describe_intake(intake, visit().zone)
 
 
-FILTERS: tuple[Callable[..., str], ...] = (dose_text, intake_text)
+FILTERS: tuple[Callable[..., object], ...] = (dose_text, intake_text, look_of)

@@ -1,44 +1,12 @@
-"""Times, lengths and names as a person would say them. Templates use these as filters."""
+"""Times, numbers and places as a person would say them. Templates use these as filters."""
 
 import re
 from collections.abc import Callable
 from datetime import date
 
 from homeadl.events import Sensor
-from homeadl.events.activities import (
-    AWAY,
-    BATHROOM,
-    DOOR,
-    EAT,
-    MEDICINE,
-    OTHER,
-    SLEEP,
-    UNKNOWN,
-    spoken,
-)
 from homeadl.events.times import DAY, HOUR, MINUTE, SECOND, day_of, to_datetime
 from homeadl.web.visit import visit
-
-_DOING = {
-    SLEEP: "Sleeping",
-    BATHROOM: "Using the bathroom",
-    "Bathe": "Bathing",
-    "Dress": "Getting dressed",
-    "Kitchen": "Cooking or washing up",
-    EAT: "Eating",
-    "Relax": "Relaxing",
-    "Work": "Working",
-    DOOR: "At the door",
-    AWAY: "Away from home",
-    MEDICINE: "Near the medicine",
-    OTHER: "Up and about",
-    UNKNOWN: "Not known",
-}
-
-
-def doing(activity: str) -> str:
-    """An activity as the answer to "what is happening?"."""
-    return _DOING.get(activity) or spoken(activity)
 
 
 def duration(time: float) -> str:
@@ -149,5 +117,5 @@ def _year(day: date) -> str:
 
 FILTERS: tuple[Callable[..., str], ...] = (
     *(ago, clock, duration, in_hours, long_day, near_day, short_day, when),
-    *(capital, counted, doing, percent, place, sentence, spoken, sureness, within_room),
+    *(capital, counted, percent, place, sentence, sureness, within_room),
 )

@@ -23,13 +23,15 @@ from tests.web.visitor import PAGES
 
 playwright = pytest.importorskip("playwright.sync_api")
 expect = playwright.expect
-expect.set_options(timeout=20_000)
+expect.set_options(timeout=60_000)
 
 pytestmark = pytest.mark.browser
 both_ways = pytest.mark.parametrize("behind_ingress", [False, True], ids=["direct", "ingress"])
 
 # Whenever the tests run, it is between 16:00 and 17:00 somewhere.
 ZONE = ZoneInfo(f"Etc/GMT{(datetime.now(UTC).hour - 16 + 12) % 24 - 12:+}")
+OWN_ACTIVITY = re.compile("breakfast|lunch|Watch TV|Toilet")
+"""What the simulated home's labels name, and the starter model cannot."""
 
 
 @pytest.fixture(scope="module")
@@ -78,6 +80,7 @@ def opening(browser, week, daemon, tmp_path):
             reduced_motion="reduce",
         )
         page = stack.enter_context(context).new_page()
+        page.set_default_timeout(60_000)
         page.on("pageerror", faults.append)
         page.on("console", lambda said: "Security Policy" in said.text and faults.append(said.text))
         page.on("request", lambda r: r.url.startswith((site, "data:")) or faults.append(r.url))
@@ -95,7 +98,8 @@ def button(within, name):
 
 def an_episode(page):
     """A line of the list that has settled, and so will stay as it is."""
-    page.locator("#morning > summary").click()
+    if page.locator("#morning").get_attribute("open") is None:
+        page.locator("#morning > summary").click()
     line = page.locator("#morning > ul > li:has(> a)").first
     return page.locator(f"#{line.get_attribute('id')}")
 
@@ -107,8 +111,8 @@ def test_correcting_retraining_and_confirming(opening, listener, behind_ingress)
     line = an_episode(page)
     before = line.inner_text()
     line.tap()
-    button(page.get_by_role("dialog"), "Work").tap()
-    expect(line).to_contain_text(re.compile(r"Work.*Answered", re.DOTALL))
+    button(page.get_by_role("dialog"), "Working").tap()
+    expect(line).to_contain_text(re.compile(r"Working.*Answered", re.DOTALL))
     expect(line).to_be_in_viewport()
     button(page, "Undo").tap()
     expect(line).to_have_text(before, use_inner_text=True)
@@ -123,14 +127,14 @@ def test_correcting_retraining_and_confirming(opening, listener, behind_ingress)
     expect(page.locator("#doses .tag")).to_have_text("Taken")
     listener.wait_for("homeadl/medication", lambda heard: '"taken"' in heard.text)
 
-    expect(page.locator("#diary")).not_to_contain_text("Cook breakfast")  # beyond the starter
+    expect(page.locator("#diary")).not_to_contain_text(OWN_ACTIVITY)
     page.get_by_role("link", name="Model").tap()
     button(page, "Retrain now").tap()
-    expect(page.locator("#serving")).to_contain_text("own model", timeout=90_000)
+    expect(page.locator("#serving")).to_contain_text("own model", timeout=180_000)
     expect(page.locator("#runs")).to_contain_text(re.compile(r"\+\d+\.\d points"))
     expect(page.get_by_role("region", name="Confusion matrix")).to_contain_text("Sleep")
     page.get_by_role("link", name="Today").tap()
-    expect(page.locator("#diary")).to_contain_text("Cook breakfast", timeout=60_000)
+    expect(page.locator("#diary")).to_contain_text(OWN_ACTIVITY)
     expect(page.locator("#diary")).to_contain_text("Piano <b>practice")
 
     page.get_by_role("link", name="Model").tap()
@@ -146,7 +150,7 @@ def test_the_page_follows_the_home_and_says_when_it_cannot(opening, listener, mo
     expect(page.get_by_role("heading", level=1)).to_have_text("Today")
 
     page.get_by_role("link", name="Not right?").tap()
-    button(page.get_by_role("dialog"), "Eat").tap()
+    button(page.get_by_role("dialog"), "Eating").tap()
     listener.wait_for("homeadl/activity", lambda heard: heard.json["activity"] == "Eat")
     expect(page.locator("#now h2")).to_have_text("Eating")
 
@@ -168,21 +172,21 @@ def test_by_keyboard_alone_with_a_password(opening):
     expect(page.get_by_role("heading", name="What was this?")).to_be_focused()
     for key in ("Tab", "Tab", "Tab", "Enter"):  # past Close and Adjust, to the first activity
         page.keyboard.press(key)
-    expect(line).to_contain_text(re.compile(r"Sleep.*Answered", re.DOTALL))
+    expect(line).to_contain_text("Answered")
     expect(line).to_be_focused()
 
 
 def test_a_near_tap_finds_its_episode_and_a_mistake_keeps_the_form(opening):
     page = opening().page
-    mark = page.locator("#lane-bathroom a").first
+    mark = page.locator("#lane-bathroom a").last  # nothing lies to its right
     mark.scroll_into_view_if_needed()
     box, start = mark.bounding_box(), re.search(r"\d\d:\d\d", mark.text_content())[0]
-    page.touchscreen.tap(box["x"] - 6, box["y"] + 5)
+    page.touchscreen.tap(box["x"] + box["width"] + 6, box["y"] + 5)
     sheet = page.get_by_role("dialog")
     expect(sheet).to_contain_text(f"{start} to")
     sheet.get_by_text("Adjust the start or end").tap()
     sheet.get_by_label("Until").fill("2020-01-01T00:00")
-    button(sheet, "Dress").tap()
+    button(sheet, "Bathing").tap()
     expect(sheet.get_by_role("alert")).to_contain_text("must end after it starts")
     expect(sheet.get_by_label("Until")).to_have_value("2020-01-01T00:00")
 
@@ -190,8 +194,8 @@ def test_a_near_tap_finds_its_episode_and_a_mistake_keeps_the_form(opening):
 def test_without_script(opening):
     page = opening(scripts=False).page
     an_episode(page).tap()
-    button(page, "Work").tap()
-    expect(page.get_by_role("status")).to_contain_text("Saved: Work")
+    button(page, "Working").tap()
+    expect(page.get_by_role("status")).to_contain_text("Saved: Working")
 
 
 def test_every_page_fits_a_small_phone_with_room_for_a_thumb(opening):

@@ -26,7 +26,21 @@ def test_an_empty_home_says_what_to_do(visiting):
 
 def test_the_present_has_its_room_and_sureness(visitor):
     visitor.write(PRESENT.set, Present("Cook_Dinner", NOW - 5 * MINUTE, "Back_kitchen", 0.62))
-    assert "Cook dinner Back kitchen, since 16:55 Fairly sure (62%)" in visitor.open("/").text
+    assert (
+        "Cook dinner Since 16:55 Last seen: Back kitchen Fairly sure (62%)"
+        in visitor.open("/").text
+    )
+
+
+@pytest.mark.parametrize("activity", ["Medicine", "Take_Medicine", "Evening_Meds"])
+def test_a_guess_at_medicine_reads_as_neither_a_dose_nor_an_order(visitor, activity):
+    guess = Episode(activity, NOW - 5 * MINUTE, NOW, "Kitchen", 0.99)
+    visitor.write(replace_episodes, guess.start, guess.end, [guess])
+    visitor.write(PRESENT.set, Present(activity, guess.start, "Kitchen", 0.99))
+    text = visitor.open("/").text
+    assert "Right now Near the medicine" in text
+    assert "16:55 Near the medicine Kitchen A guess" in text
+    assert not re.search("take medicine|evening meds", text, re.IGNORECASE)
 
 
 def test_a_gap_is_hatched_and_explained(visitor):
@@ -73,8 +87,8 @@ def test_brief_episodes_fold_but_none_is_lost(visitor):
 def test_a_time_without_episodes_can_be_labelled(visitor):
     start, end = at("2024-10-28 13:00"), at("2024-10-28 15:00")
     visitor.write(replace_episodes, start, end, [])
-    assert "13:00 Nothing heard 2 h" in visitor.open("/?day=2024-10-28").text
-    visitor.press(f"/correct?start={start}&end={end}", "Relax")
+    assert "13:00 Not known 2 h" in visitor.open("/?day=2024-10-28").text
+    visitor.press(f"/correct?start={start}&end={end}", "Relaxing")
     assert list(visitor.read(read_corrections).values()) == [Span("Relax", start, end)]
 
 
@@ -85,6 +99,18 @@ def test_five_answers_end_the_days_questions(visitor):
         page = visitor.press(page, "Yes")
     assert "No questions" in page.text
     assert len({span.start for span in visitor.read(read_corrections).values()}) == 5
+
+
+def test_no_quick_answer_is_a_vague_one(visitor):
+    start = at("2024-10-28 13:00")
+    names = ["Other_Activity", "Relax", "Read", "Watch_TV"]
+    afternoon = [
+        Episode(name, start + i * HOUR, start + (i + 1) * HOUR, "Attic", float(name != "Read"))
+        for i, name in enumerate(names)
+    ]
+    visitor.write(replace_episodes, start, afternoon[-1].end, afternoon)
+    text = visitor.open("/?day=2024-10-28").text
+    assert "Was this “Read”? 15:00 to 16:00 · Attic Yes Watch TV Something else…" in text
 
 
 def test_sensor_events_come_on_request(visitor):

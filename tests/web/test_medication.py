@@ -6,10 +6,10 @@ from homeadl.events import Event, Sensor
 from homeadl.home.doses import read_doses
 from homeadl.home.importing import import_events
 from homeadl.home.schedule import read_schedule, set_windows
-from homeadl.medication import Status, Window
+from homeadl.medication import Dose, Slot, Status, Window
 from homeadl.medication.doses import CONFIRMED
 from homeadl.simulator import PILL_BOX
-from homeadl.web.statuses import LOOKS
+from homeadl.web.statuses import LOOKS, look_of
 from tests.web.visitor import NOW, ZONE, at
 
 SHEET = "/medication/day?day=2024-10-28"
@@ -29,6 +29,12 @@ def test_every_status_has_its_own_word_and_sign_and_a_guess_is_never_green():
     assert {status for status, look in LOOKS.items() if look.hue == "good"} < CONFIRMED
 
 
+@pytest.mark.parametrize(("boxes", "word"), [((PILL_BOX,), "Missed"), ((), "Perhaps missed")])
+def test_only_a_pill_box_makes_a_miss_look_certain(boxes, word):
+    slot = Slot(date(2024, 10, 28), "noon", at("2024-10-28 13:00"), at("2024-10-28 14:00"), boxes)
+    assert look_of(Dose(slot, Status.MISSED)).word == word
+
+
 def test_confirming_from_today_and_undoing(visitor):
     only(visitor, Window("tea", time(16), time(18), pillboxes=("Tin",)))
     for _ in range(2):
@@ -37,6 +43,13 @@ def test_confirming_from_today_and_undoing(visitor):
         assert "Confirmed at 17:00" in page.text
         visitor.press(page, "Undo")
         assert statuses(visitor) == [Status.DUE]
+
+
+def test_naming_an_episode_medicine_confirms_nothing_and_says_so(visitor):
+    only(visitor, Window("tea", time(16), time(18)))
+    sheet = f"/correct?start={at('2024-10-29 16:30')}&end={at('2024-10-29 16:32')}"
+    assert "This does not confirm a dose" in visitor.press(sheet, "Near the medicine").text
+    assert statuses(visitor) == [Status.PROBABLE]
 
 
 def test_two_people_confirming_is_no_second_dose(visitor):
@@ -60,7 +73,7 @@ def test_a_refill_is_no_repeat(visitor):
     import_events(visitor.store, opened, ZONE)
     assert "Pill box opened at 13:40" in visitor.open(SHEET).text
     assert statuses(visitor, 28) == [Status.REPEATED]
-    visitor.press(SHEET, "A refill")
+    visitor.press(SHEET, "It was a refill")
     assert statuses(visitor, 28) == [Status.TAKEN]
     visitor.press(SHEET, "Count it")
     assert statuses(visitor, 28) == [Status.REPEATED]

@@ -34,7 +34,7 @@ def test_a_run_shows_what_it_gained_and_mixed_up(visitor):
     assert "+12.5 points" in text
     assert "New 80.0% Before 67.5%" in text
     for address in ("/model", f"/model/run?run={run}"):
-        assert "Read was taken for Eat in 25% of its events." in visitor.open(address).text
+        assert "Read was mistaken for Eat in 25% of its events." in visitor.open(address).text
 
 
 def test_retraining_is_asked_for_once(visitor):

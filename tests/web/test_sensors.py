@@ -24,7 +24,9 @@ def known(visitor, name="a&b/c"):
 def test_each_sensor_says_when_it_was_heard_and_if_it_is_silent(visitor):
     assert "a&b/c Motion · heard 2 h ago" in visitor.open("/sensors").text
     visitor.write(add_gap, Gap(GapCause.SENSOR, NOW - HOUR, None, "a&b/c"))
-    assert "a&b/c Silent" in visitor.open("/sensors").text
+    text = visitor.open("/sensors").text
+    assert "a&b/c Silent" in text
+    assert "Gone silent Check their batteries, and that they are in range. a&b/c" in text
 
 
 def test_editing(visitor):

@@ -5,12 +5,13 @@ from flask.typing import ResponseReturnValue
 
 from homeadl.errors import InputError
 from homeadl.events import Episode, Span
-from homeadl.events.activities import UNKNOWN, spoken
+from homeadl.events.activities import MEDICINE, UNKNOWN, group_of
 from homeadl.events.times import DAY, day_of
 from homeadl.home.timeline import read_timeline
 from homeadl.store.corrections import add_correction, read_corrections, undo_correction
 from homeadl.web import forms
-from homeadl.web.choices import activities, activity_named
+from homeadl.web.choices import activity_named, offered_for
+from homeadl.web.doings import doing
 from homeadl.web.sensed import first_events
 from homeadl.web.visit import changing, tell, visit
 from homeadl.web.wording import clock
@@ -45,7 +46,7 @@ def ask() -> ResponseReturnValue:
         day=day_of(start, here.zone),
         correction=correction,
         replaces=correction if whole else None,
-        activities=activities(),
+        offered=offered_for(episode),
         longest_name=LONGEST_NAME,
         shown=shown,
         more=following is not None,
@@ -62,7 +63,10 @@ def save() -> ResponseReturnValue:
         undo_correction(db, replaces)
         number = add_correction(db, span, now)
     undo = _saving(old, replaces=number) if old else url_for("correct.undo", correction=number)
-    tell(f"Saved: {spoken(span.activity)}, {clock(span.start)} to {clock(span.end)}", undo)
+    saved = f"Saved: {doing(span.activity)}, {clock(span.start)} to {clock(span.end)}"
+    if group_of(span.activity) == MEDICINE:
+        saved += ". This does not confirm a dose"
+    tell(saved, undo)
     return _back_to(span)
 
 

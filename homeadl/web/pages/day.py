@@ -19,7 +19,7 @@ from homeadl.store.episodes import newest_mark
 from homeadl.store.events import time_after, time_before
 from homeadl.web import forms
 from homeadl.web.axis import Axis
-from homeadl.web.choices import alternatives
+from homeadl.web.choices import alternatives, around
 from homeadl.web.diary import diary
 from homeadl.web.lanes import LANES, lane_of
 from homeadl.web.pages.medication import doses_to_watch
@@ -28,6 +28,7 @@ from homeadl.web.unheard import deaf_spans, read_unheard
 from homeadl.web.visit import visit
 
 QUESTIONS_A_DAY = 5
+OTHER_ANSWERS = 2
 EVENTS_A_PAGE = 300
 
 pages = Blueprint("day", __name__)
@@ -100,5 +101,5 @@ def _questions(axis: Axis, episodes: Sequence[Episode]) -> list[tuple[Episode, l
     left = QUESTIONS_A_DAY - len(answered)
     settled = [e for e in episodes if not e.corrected and e.end <= here.now - SETTLE]
     asked = pick(settled, answered, left) if left > 0 else []
-    lately = read_timeline(here.db, axis.start - 2 * DAY, axis.start) if asked else []
-    return [(episode, alternatives(episode, [*lately, *episodes])) for episode in asked]
+    usual = around(axis.start) if asked else []
+    return [(episode, alternatives(episode, usual, OTHER_ANSWERS)) for episode in asked]

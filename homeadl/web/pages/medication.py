@@ -15,6 +15,7 @@ from homeadl.medication import Dose, Slot, Source, parse_clock
 from homeadl.web import forms
 from homeadl.web.axis import monday_of
 from homeadl.web.dose_times import dose_times
+from homeadl.web.statuses import looks_among
 from homeadl.web.visit import changing, site, tell, visit
 
 WEEKS_SHOWN = 4
@@ -47,7 +48,7 @@ def show() -> ResponseReturnValue:
         after=days[-1] < here.today and days[-1] + timedelta(weeks=WEEKS_SHOWN),
         by_day=by_day,
         unscheduled={day_of(i.time, here.zone) for i in report.unscheduled if i.counts},
-        statuses={dose.status for dose in report.doses},
+        looks=looks_among(report.doses),
         plots=dose_times(report.doses, here.zone),
         weeks=[week for week in report.weeks() if week.doses],
         alerts=recent_alerts(here.db, ALERTS_SHOWN),
