@@ -82,4 +82,6 @@ def command(
         json.dumps(summary.as_json(evaluations)) if as_json else summary.as_text(evaluations)
     )
     if html:
-        summary.write_html(evaluations, html)
+        from homeadl.training.report.evaluations import write_html
+
+        write_html(evaluations, html)

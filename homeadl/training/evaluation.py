@@ -10,9 +10,10 @@ from homeadl.events import Event
 from homeadl.events.times import to_datetime
 from homeadl.recognition.recogniser import label_log
 from homeadl.training import paper
-from homeadl.training.fit import train
-from homeadl.training.results import Progress, Result, in_time_order, two_thirds
+from homeadl.training.fit import silently, train
+from homeadl.training.results import Result, in_time_order, two_thirds
 from homeadl.training.rivals import rivals
+from homeadl.training.school import Report
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ def evaluate(
     protocol: str = "chronological",
     with_rivals: bool = False,
     seed: int = 0,
-    report: Progress = lambda _stage, _share: None,
+    report: Report = silently,
 ) -> Evaluation:
     """Evaluate one log by the ``chronological`` protocol, or by the ``paper``'s."""
     shuffle = protocol == "paper"
@@ -51,7 +52,7 @@ def evaluate(
 
 
 def _on_later_days(
-    events: Sequence[Event], zone: tzinfo, seed: int, report: Progress
+    events: Sequence[Event], zone: tzinfo, seed: int, report: Report
 ) -> dict[str, Result]:
     """Just what ``train`` on the first two thirds, and then ``label`` on all of it, would do."""
     cut = two_thirds(events)

@@ -18,7 +18,8 @@ from homeadl.recognition import features
 from homeadl.recognition.arrays import Bools, Floats, Ints, Table
 from homeadl.recognition.stream import Encoder
 from homeadl.training.growth import Cut, Grown
-from homeadl.training.results import Progress, Result, in_time_order, two_thirds
+from homeadl.training.results import Result, in_time_order, two_thirds
+from homeadl.training.school import Report
 from homeadl.training.swarm import Swarm, search
 
 MOST_TREES, MOST_DEPTH = 120, 30
@@ -56,12 +57,12 @@ class Windows:
         return in_time_order(self.events[self.cut :], self.names[said])
 
 
-def shuffled(windows: Windows, seed: int, report: Progress) -> Result:
+def shuffled(windows: Windows, seed: int, report: Report) -> Result:
     """The paper's figure: the best accuracy that the swarm finds over three shuffled folds."""
     forests, hits = [], np.zeros((MOST_TREES, MOST_DEPTH), dtype=np.int64)
     for fold, (taught, scored) in enumerate(windows.folds):
         report(f"Fold {fold + 1} of {_FOLDS}", fold / (_FOLDS + 1))
-        forests.append(_grow(windows, taught, seed)[0])
+        forests.append(grow(windows, taught, seed)[0])
         hits += hits_of_every_cut(forests[-1], windows.table[scored], windows.classes[scored])
     cut, convergence = _tune(hits / len(windows.events), seed)
     said = [
@@ -78,11 +79,11 @@ def shuffled(windows: Windows, seed: int, report: Progress) -> Result:
     return Result(method, windows.shuffled_rows(said), tuned, convergence)
 
 
-def chronological(windows: Windows, seed: int, report: Progress) -> Result:
+def chronological(windows: Windows, seed: int, report: Report) -> Result:
     """The same method on later days. It is tuned out of bag, so the last third stays unseen."""
     report("Later days", _FOLDS / (_FOLDS + 1))
     past = np.arange(windows.cut)
-    forest, unseen = _grow(windows, past, seed)
+    forest, unseen = grow(windows, past, seed)
     hits = hits_of_every_cut(forest, windows.table[past], windows.classes[past], unseen)
     cut, convergence = _tune(hits / len(past), seed)
     rows = windows.later_rows(forest.cut(cut).vote(windows.table[windows.cut :]).argmax(axis=1))
@@ -116,7 +117,7 @@ def hits_of_every_cut(grown: Grown, table: Table, truth: Ints, voting: Bools | N
     return np.transpose(Parallel(n_jobs=-1, require="sharedmem")(depths))
 
 
-def _grow(windows: Windows, rows: Ints, seed: int) -> tuple[Grown, Bools]:
+def grow(windows: Windows, rows: Ints, seed: int) -> tuple[Grown, Bools]:
     """The largest forest, and which of the rows each of its trees never drew."""
     forest = RandomForestClassifier(MOST_TREES, max_depth=MOST_DEPTH, n_jobs=-1, random_state=seed)
     forest.fit(windows.table[rows], windows.classes[rows])

@@ -1,6 +1,6 @@
 """What an evaluation found, and the cut between the past that it learns from and the rest."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -15,8 +15,6 @@ from homeadl.training.scores import Names, Scores
 FEWEST_LABELLED = 30
 LONGEST_HOLD = 12 * HOUR
 """A longer silence is an outage, and weighs no more than this."""
-
-Progress = Callable[[str, float], None]
 
 
 @dataclass(frozen=True)

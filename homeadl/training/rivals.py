@@ -16,13 +16,14 @@ from sklearn.svm import SVC
 
 from homeadl.recognition.arrays import Ints, Table
 from homeadl.training.paper import Windows
-from homeadl.training.results import Progress, Result
+from homeadl.training.results import Result
+from homeadl.training.school import Report
 
 MOST_TAUGHT = 50_000
 """An SVM's time grows with the square of its rows, so every rival learns from this many at most."""
 
 
-def rivals(windows: Windows, seed: int, report: Progress, *, shuffle: bool) -> dict[str, Result]:
+def rivals(windows: Windows, seed: int, report: Report, *, shuffle: bool) -> dict[str, Result]:
     """Each rival's result on later days and, with ``shuffle``, on the shuffled folds before it."""
     classifiers = {
         "naive Bayes": GaussianNB(),

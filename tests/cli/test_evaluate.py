@@ -5,17 +5,28 @@ from statistics import fmean
 
 import pytest
 from click.testing import CliRunner
+from threadpoolctl import threadpool_limits
 
 from homeadl.cli import main
 from homeadl.simulator import simulate
 from homeadl.sources.casas import format_line
-from homeadl.training import paper
+from homeadl.training import paper, school
+from homeadl.training.growth import Cut
+from homeadl.training.pupil import Adapter
+from homeadl.training.swarm import Swarm
 
 LINES = [format_line(event, UTC) + "\n" for event in simulate(2, pace=0.1)]
 
 
 def homeadl(*args):
     return CliRunner().invoke(main, list(map(str, args)), catch_exceptions=False)
+
+
+@pytest.fixture(autouse=True)
+def small_forests(monkeypatch):
+    monkeypatch.setattr(Adapter, "largest", Cut(trees=20, depth=30))
+    monkeypatch.setattr(school, "SWARM", Swarm(particles=3, iterations=2))
+    monkeypatch.setattr(paper, "MOST_TREES", 8)
 
 
 @pytest.fixture
@@ -42,14 +53,16 @@ def test_the_figures_are_those_of_training_on_the_past_and_labelling_the_rest(lo
 
 
 def test_the_papers_figure_stands_beside_the_chronological_one_and_the_rivals(log, monkeypatch):
-    monkeypatch.setattr(paper, "MOST_TREES", 8)
     monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")
-    table = homeadl("evaluate", log, "--protocol", "paper", "--rivals").stdout.split("\n\n")[0]
+    log.write_text("".join(LINES[:400]))
+    with threadpool_limits(1):  # BLAS threads spin while they wait for a busy core
+        table = homeadl("evaluate", log, "--protocol", "paper", "--rivals").stdout.split("\n\n")[0]
     assert (table.count("shuffled"), table.count("chronological")) == (6, 6)
 
 
 def test_several_homes_are_scored_in_parallel_and_averaged(log, tmp_path):
-    (tmp_path / "short.txt").write_text("".join(LINES[:200]))
+    log.write_text("".join(LINES[:90]))
+    (tmp_path / "short.txt").write_text("".join(LINES[90:150]))
     result = homeadl("evaluate", log, tmp_path / "short.txt", "--protocol", "paper", "--json")
     scores = json.loads(result.stdout)
     assert [home["log"] for home in scores["logs"]] == ["flat.txt", "short.txt"]
