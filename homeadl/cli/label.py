@@ -46,12 +46,19 @@ def command(
 
     from homeadl.cli.logs import check_output, load
     from homeadl.cli.progress import progress
+    from homeadl.events import RoomKind
     from homeadl.recognition.model import Model, starter_model
     from homeadl.recognition.recogniser import Recogniser
 
     check_output(out, path, model, sensor_map)
     loaded = Model.load(model) if model else starter_model()
     log = load(path, timezone, sensor_map)
+    if not model and all(event.sensor.room_kind is RoomKind.OTHER for event in log.events):
+        click.echo(
+            f"{path}: no sensor's room is known, so the starter model can only guess; "
+            "give the rooms with --sensor-map, or train a model",
+            err=True,
+        )
     rows = _episode_rows if episodes else _event_rows
     with click.open_file(out or "-", "w", encoding="utf-8") as file, ExitStack() as stack:
         report = (lambda *_: None) if file.isatty() else stack.enter_context(progress())

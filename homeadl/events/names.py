@@ -11,12 +11,12 @@ _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 
 
 def one_word(name: str) -> str:
-    """Make ``name`` fit one column of a log.
+    """Make ``name`` fit one column of a log, with its accents written one way on any system.
 
     >>> one_word(" Walk the  dog ")
     'Walk_the_dog'
     """
-    word = "_".join(name.split())
+    word = "_".join(unicodedata.normalize("NFC", name).split())
     if not word:
         raise InputError("a name is empty")
     if len(word) > LONGEST_NAME:

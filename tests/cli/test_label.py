@@ -34,6 +34,12 @@ def test_names_cannot_run_as_formulas_and_bad_lines_go_to_stderr(tmp_path):
     assert "line 2: no sensor and value" in result.stderr
 
 
+def test_bare_ids_without_their_rooms_are_pointed_out():
+    log = MORNING.with_name("simulated_morning_begin_end.txt")
+    assert "--sensor-map" in label(log).stderr
+    assert not label(log, "--sensor-map", log.with_suffix(".translate")).stderr
+
+
 def test_the_log_is_never_overwritten(tmp_path):
     (tmp_path / "log").write_text("2024-03-05 07:10:02 M01 ON\n")
     result = label(tmp_path / "log", "--out", tmp_path / "log")

@@ -62,11 +62,16 @@ def read_rest(rest: str, sensor_map: SensorMap) -> Reading:
     return _sensor_of(cells, sensor_map), cells.value, one_word(label) if label else None, begins
 
 
+def is_remark(line: str) -> bool:
+    """Whether a line is empty, a comment or a spreadsheet's note of its separator."""
+    return is_blank(line) or line.lstrip().startswith(("#", "sep="))
+
+
 def read_sensor_map(path: Path) -> SensorMap:
     """Lines of ``id room detail``, as in CASAS's ``.translate`` files; the detail is optional."""
     found: SensorMap = {}
     for number, line in enumerate(read_lines(path), 1):
-        if is_blank(line) or line.lstrip().startswith(("#", "sep=")):
+        if is_remark(line):
             continue
         cells = re.split("[,;|\t]", line) if re.search("[,;|]|\t.*\t", line) else line.split()
         cells = [name for cell in cells if (name := cell.strip(' "\t\n'))]

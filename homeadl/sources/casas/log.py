@@ -10,13 +10,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from homeadl.errors import InputError
-from homeadl.events import Event, Sensor
+from homeadl.events import Event, Sensor, SensorKind
 from homeadl.events.activities import OTHER
 from homeadl.sources.casas.header import without_header
-from homeadl.sources.casas.lines import Reading, SensorMap, read_rest, read_sensor_map
+from homeadl.sources.casas.lines import Reading, SensorMap, is_remark, read_rest, read_sensor_map
 from homeadl.sources.casas.spans import Marker, label_spans, split_marker
 from homeadl.sources.dates import Timestamps, WallClock, clock_face, day_comes_first
-from homeadl.sources.tables import is_blank, read_lines
+from homeadl.sources.tables import read_lines
 
 _NAMED_IN_SUMMARY = 10
 _HOPELESS = 5_000  # reading stops once the bad lines outnumber the good ones by this many
@@ -48,6 +48,14 @@ def read_log(path: Path, zone: tzinfo | None = None, sensor_map: Path | None = N
     lines, times, zone = _learn_times(path, zone)
     reader.read(lines, times)
     events, skipped = reader.events, reader.skipped
+    _check(path, events, skipped)
+    if reader.markers:
+        label_spans(events, reader.markers)
+    _number_repeats(events)
+    return Log(events, zone, skipped)
+
+
+def _check(path: Path, events: list[Event], skipped: list[tuple[int, str]]) -> None:
     if len(skipped) > len(events):
         number, cause = skipped[len(skipped) // 2]
         raise InputError(
@@ -56,10 +64,12 @@ def read_log(path: Path, zone: tzinfo | None = None, sensor_map: Path | None = N
         )
     if not events:
         raise InputError(f"{path} holds no events; check that this is the right file")
-    if reader.markers:
-        label_spans(events, reader.markers)
-    _number_repeats(events)
-    return Log(events, zone, skipped)
+    only_readings = all(event.sensor.kind is SensorKind.AMBIENT for event in events)
+    if only_readings and {event.value for event in events} >= {"0", "1"}:
+        raise InputError(
+            f"{path} has only numbers, which are taken for readings such as a temperature; "
+            "write 1 and 0 as ON and OFF, or as OPEN and CLOSE for a door"
+        )
 
 
 def _learn_times(path: Path, zone: tzinfo | None) -> tuple[Iterator[str], Timestamps, tzinfo]:
@@ -87,6 +97,7 @@ class _Reader:
         self.skipped: list[tuple[int, str]] = []
         self._map = sensor_map
         self._sensors: dict[str, Sensor] = {}
+        self._rooms: dict[str, str] = {}
         self._labels: dict[str, str] = {}
         self._readings: dict[str, Reading] = {}
 
@@ -110,6 +121,7 @@ class _Reader:
         if len(self._readings) > _REMEMBERED:
             self._readings.clear()
         sensor, value, label, begins = read_rest(rest, self._map)
+        sensor = replace(sensor, room=self._rooms.setdefault(sensor.room.casefold(), sensor.room))
         sensor = self._sensors.setdefault(sensor.name.casefold(), sensor)
         label = label and self._labels.setdefault(label.casefold(), label)
         reading = self._readings[rest] = sensor, value, label, begins
@@ -117,7 +129,7 @@ class _Reader:
 
     def _pass_over(self, number: int, line: str, cause: str) -> None:
         """Take in a line that is no event: a remark, or damage."""
-        if is_blank(line) or line.lstrip().startswith(("#", "sep=")):
+        if is_remark(line):
             return
         if "\0" in line or "\N{REPLACEMENT CHARACTER}" in line:
             cause = "the line is not UTF-8 text; save the file as UTF-8, or unzip it"

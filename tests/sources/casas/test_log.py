@@ -64,6 +64,12 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(read, variant):
     assert (len(log.events), log.summary()) == (3, "")
 
 
+def test_a_room_is_one_room_whatever_its_case_and_however_its_accent_is_stored(read):
+    names = ["K\u00fcche Stove", "Ku\u0308che Stove", "K\u00dcCHE Sink"]
+    sensors = {e.sensor for e in read("".join(f"2024-03-05 07:10 {n} ON\n" for n in names)).events}
+    assert [sensor.room for sensor in sensors] == ["K\u00fcche"] * 2
+
+
 def test_a_fraction_without_its_trailing_zero(read):
     assert read(CLEAN).events[2].time % 1_000_000 == 149_620
 
@@ -85,12 +91,13 @@ def test_bad_lines_are_counted_and_named(read):
     [
         ("", "holds no events"),
         (CLEAN + "Dear diary\n" * 4, r"mostly unreadable.*line \d: no date and time"),
+        ("2024-03-05 07:10 Hall 1\n2024-03-05 07:11 Hall 0\n", "write 1 and 0 as ON and OFF"),
         (CLEAN.encode("utf-16"), "not UTF-8"),
         (lzma.compress(CLEAN.encode())[:-20], "cannot be unpacked"),
         (gzip.compress(CLEAN.encode())[:12] + b"damage" * 20, "cannot be unpacked"),
         (gzip.compress(b"x" * 2_000_000), "a line is over 1,000,000"),
     ],
-    ids=["empty", "prose", "utf-16", "cut short", "damaged", "endless line"],
+    ids=["empty", "prose", "ones and zeros", "utf-16", "cut short", "damaged", "endless line"],
 )
 def test_an_unreadable_file_is_refused_with_the_cause(read, content, cause):
     with pytest.raises(InputError, match=cause):
