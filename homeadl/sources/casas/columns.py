@@ -49,7 +49,8 @@ def _split(rest: str) -> list[str]:
     if rest.startswith("\t"):
         cells = [cell for cell in split_cells(rest, "\t") if cell]
         at = _value_place(cells) or 0
-        if at > 1 and cells[at] not in ("end", "End"):
+        quoted = '\t"' in rest  # so a spreadsheet saved it, with tabs alone
+        if (at and quoted) or (at > 1 and cells[at] not in ("end", "End")):
             return cells
     words = rest.split()
     return words if _value_place(words) else split_cells(" ".join(words), " ")

@@ -70,6 +70,11 @@ def test_a_room_is_one_room_whatever_its_case_and_however_its_accent_is_stored(r
     assert [sensor.room for sensor in sensors] == ["K\u00fcche"] * 2
 
 
+def test_a_marker_survives_a_spreadsheet_saved_with_tabs(read):
+    log = read('2024-03-05\t07:10:02\tKitchen\tON\t"Cook=""begin"""\n')
+    assert [event.label for event in log.events] == ["Cook"]
+
+
 def test_a_fraction_without_its_trailing_zero(read):
     assert read(CLEAN).events[2].time % 1_000_000 == 149_620
 
