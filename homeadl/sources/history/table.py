@@ -3,7 +3,7 @@
 import csv
 import re
 import sys
-from collections import defaultdict
+from array import array
 from collections.abc import Iterator
 from datetime import UTC
 from operator import itemgetter
@@ -20,6 +20,20 @@ _ENTITY_ID = re.compile(r"[a-z_]+\.\w{1,240}")
 _SPREADSHEET = {"true": "on", "false": "off"}
 
 
+class _Columns:
+    """One entity's rows as the file has them, in 16 bytes each."""
+
+    def __init__(self) -> None:
+        self.times = array("q")
+        self.states: list[str] = []
+
+    def rows(self) -> list[Row]:
+        rows: list[Row] = list(zip(self.times, self.states, strict=True))
+        if self.times[0] > self.times[-1]:
+            rows.reverse()  # sorted newest first, and rows that share a time must turn too
+        return sorted(rows, key=itemgetter(0))
+
+
 def _fits(names: list[str]) -> bool:
     return "last_changed" in names or set(names) == {"entity_id", "state"}
 
@@ -32,23 +46,21 @@ def read_table(path: Path) -> History:
     """Home Assistant writes UTC, so that is what a time means if a spreadsheet dropped its Z."""
     day_first = day_comes_first(record[3] for record in _read_records(path))
     times = Timestamps(WallClock(UTC), day_first=day_first)
-    rows: dict[str, list[Row]] = defaultdict(list)
+    columns: dict[str, _Columns] = {}
     for line, entity_id, said, changed in _read_records(path):
         try:
-            if entity_id not in rows and not _ENTITY_ID.fullmatch(entity_id):
-                raise InputError(f"{entity_id[:40]!r} is no entity id such as light.kitchen")
-            state = sys.intern(_SPREADSHEET.get(said) or said.replace(",", "."))
-            rows[entity_id].append((times.read(changed), state))
+            if (own := columns.get(entity_id)) is None:
+                if not _ENTITY_ID.fullmatch(entity_id):
+                    raise InputError(f"{entity_id[:40]!r} is no entity id such as light.kitchen")
+                own = columns[entity_id] = _Columns()
+            own.times.append(times.read(changed))
+            own.states.append(sys.intern(_SPREADSHEET.get(said) or said.replace(",", ".")))
         except InputError as error:
             raise InputError(f"{path}, line {line}: {error}") from error
-    if not any(state for own in rows.values() for _, state in own):
+    if not any(any(own.states) for own in columns.values()):
         raise InputError(f"{path} holds no states; choose entities in History and download again")
-    for own in rows.values():
-        if own[0][0] > own[-1][0]:
-            own.reverse()  # sorted newest first, and rows that share a time must turn too
-        own.sort(key=itemgetter(0))
-    end = max(own[-1][0] for own in rows.values())
-    return History([Entity(name) for name in rows], lambda entity: rows[entity.entity_id], end)
+    end = max(max(own.times) for own in columns.values())
+    return History(list(map(Entity, columns)), lambda entity: columns[entity.entity_id].rows(), end)
 
 
 def _read_records(path: Path) -> Iterator[tuple[int, str, str, str]]:

@@ -15,24 +15,43 @@ _USUAL_STANDBY = 30.0  # watts; more counts as use, unless the plug is never see
 
 
 class Meter(Struct, omit_defaults=True):
-    """How long a plug has drawn each band of watts, and what it draws now."""
+    """How long a plug has drawn each band of watts, and what it draws now.
+
+    More watts than ``threshold`` is use.
+
+    >>> idle, kettle = Meter(), Meter()
+    >>> idle.record(3.5, 0), kettle.record(2000.0, 0)
+    (None, None)
+    >>> idle.threshold, kettle.threshold
+    (8.5, 45.0)
+    """
 
     spent: dict[int, int] = field(default_factory=dict)
     watts: float | None = None
     since: int = 0
     low_since: int | None = None
+    threshold: float = 0.0
+    learn_in: int = 0
 
     def record(self, watts: float | None, time: int) -> None:
         """Credit the time since the last reading to that reading's band."""
         if self.watts is not None and time > self.since:
-            band = _band(self.watts)
-            self.spent[band] = self.spent.get(band, 0) + min(time - self.since, DAY)
-            if sum(self.spent.values()) > _MEMORY:
-                self.spent = {band: span // 2 for band, span in self.spent.items() if span > 1}
+            band, span = _band(self.watts), min(time - self.since, DAY)
+            self.spent[band] = self.spent.get(band, 0) + span
+            self.learn_in -= span
         self.watts, self.since = watts, time
+        if self.learn_in <= 0:
+            self._learn()
 
-    @property
-    def standby(self) -> float:
+    def _learn(self) -> None:
+        """Once for each hundredth more of time: a plug may report every second."""
+        total = sum(self.spent.values())
+        if total > _MEMORY:
+            self.spent = {band: span // 2 for band, span in self.spent.items() if span > 1}
+        standby = self._standby()
+        self.threshold, self.learn_in = max(standby + 5, standby * 1.5), total // 100
+
+    def _standby(self) -> float:
         """The highest draw at which the plug rests.
 
         It rests in a band where it spends a tenth of its time. Above the lowest of those, a band
@@ -47,16 +66,6 @@ class Meter(Struct, omit_defaults=True):
             return _watts(lowest) if self.spent[lowest] >= 12 * HOUR else _USUAL_STANDBY
         ceiling = min(_watts(max(self.spent)) / 6, _USUAL_STANDBY)
         return _watts(max(band for band in resting if band == lowest or _watts(band) <= ceiling))
-
-    @property
-    def threshold(self) -> float:
-        """More watts than this is use.
-
-        >>> Meter(watts=3.5).threshold, Meter(watts=2000).threshold
-        (8.5, 45.0)
-        """
-        standby = self.standby
-        return max(standby + 5, standby * 1.5)
 
 
 def _band(watts: float) -> int:
