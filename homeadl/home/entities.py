@@ -12,7 +12,7 @@ SNAPSHOT_AT = Fact("snapshot_at", int, 0)
 """When the blueprint's last snapshot arrived."""
 
 FORWARDED = Fact[list[Entity]]("forwarded", list[Entity], [])
-"""The entities in that snapshot, of use or not."""
+"""The entities in that snapshot, of use or not, but none that is disabled."""
 
 
 def register(db: Connection, registry: Registry, entity: Entity, sensor: Sensor) -> KnownSensor:

@@ -1,40 +1,29 @@
-"""Importing Home Assistant's history, without doubling what the home has heard already."""
+"""Importing Home Assistant's history: which entities to take, and storing their past."""
 
-from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from fnmatch import fnmatchcase
-from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
 from msgspec import structs
-from sqlalchemy import Connection
 
 from homeadl.errors import InputError
-from homeadl.events import Event, Gap, GapCause, Sensor, SensorKind
-from homeadl.events.sensors import ACTIVE_VALUES
-from homeadl.events.times import MINUTE, NEVER, SECOND, wall_clock
+from homeadl.events import Sensor
+from homeadl.events.times import wall_clock
 from homeadl.home.entities import FORWARDED, register
 from homeadl.home.importing import import_events
+from homeadl.home.overlap import add_new_gaps, unheard_events
 from homeadl.home.zone import home_zone
 from homeadl.sources.history import is_url
 from homeadl.sources.history.api import Api
 from homeadl.sources.history.recorder import is_recorder, open_recorder
-from homeadl.sources.history.records import History, Past, relive
+from homeadl.sources.history.records import History, relive
 from homeadl.sources.history.table import read_table
 from homeadl.sources.home_assistant.entities import Entity, sensor_of
 from homeadl.store import Store
-from homeadl.store.events import read_events
 from homeadl.store.facts import ZONE, revise
-from homeadl.store.gaps import add_gap, read_gaps
 from homeadl.store.sensors import Registry
-
-SAME_MOMENT = 5 * SECOND
-"""An input without times dates an event by its arrival, a little off Home Assistant's time."""
-SAME_USE = 2 * MINUTE
-"""Two standby levels, each learned in its own time, may put an appliance's start this far apart."""
 
 
 class Imported(NamedTuple):
@@ -82,10 +71,10 @@ def import_history(
         revise(db)
     named = [(known[entity].sensor, past) for entity, past in pasts.items()]
     with store.reading() as db:
-        events = _unheard(db, named)
+        events = unheard_events(db, named)
     added = import_events(store, events, zone, report)
     with store.writing() as db:
-        _add_gaps(db, [gap for past in pasts.values() for gap in past.gaps])
+        add_new_gaps(db, [gap for past in pasts.values() for gap in past.gaps])
     found = sum(len(past.events) for past in pasts.values())
     return Imported(added, found - added, [sensor for sensor, _ in named])
 
@@ -118,51 +107,3 @@ def _choose(
         entity.entity_id: (entity, sensor) for entity in picked if (sensor := sensor_of(entity))
     }
     return dict(usable.values())
-
-
-def _unheard(db: Connection, pasts: list[tuple[Sensor, Past]]) -> list[Event]:
-    """The events of ``pasts`` that are not stored, in time order."""
-    start = min((past.start for _, past in pasts), default=NEVER)
-    end = max((past.events[-1].time for _, past in pasts if past.events), default=start)
-    stored: dict[tuple[str, bool], list[int]] = defaultdict(list)
-    names = [sensor.name for sensor, _ in pasts]
-    for event in read_events(db, start, end + SAME_USE, names=names):
-        stored[event.sensor.name, event.value in ACTIVE_VALUES].append(event.time)
-    unheard = []
-    for sensor, past in pasts:
-        slack = SAME_USE if sensor.kind is SensorKind.APPLIANCE else SAME_MOMENT
-        for active in (True, False):
-            heard = stored[sensor.name, active]
-            events = [event for event in past.events if (event.value in ACTIVE_VALUES) == active]
-            heard = heard[bisect_left(heard, past.start) :]
-            # The same event first, or a close neighbour that was never heard could claim its place.
-            for within in (1000, slack):
-                events, heard = _unmatched(events, heard, within)
-            unheard += events
-    return sorted(unheard, key=attrgetter("time"))
-
-
-def _unmatched(events: list[Event], times: list[int], within: int) -> tuple[list[Event], list[int]]:
-    """Pair events with times, one to one and both in order, and return what is left of each."""
-    lone_events, lone_times, at = [], [], 0
-    for event in events:
-        while at < len(times) and times[at] < event.time - within:
-            lone_times.append(times[at])
-            at += 1
-        if at < len(times) and times[at] <= event.time + within:
-            at += 1
-        else:
-            lone_events.append(event)
-    return lone_events, lone_times + times[at:]
-
-
-def _add_gaps(db: Connection, gaps: list[Gap]) -> None:
-    recorded = defaultdict(list)
-    for gap in read_gaps(db, min((gap.start for gap in gaps), default=NEVER)):
-        if gap.cause is GapCause.SENSOR:
-            recorded[gap.subject].append(
-                (gap.start - SAME_MOMENT, (gap.end or NEVER) + SAME_MOMENT)
-            )
-    for gap in gaps:
-        if not any(a <= gap.start and (gap.end or NEVER) <= b for a, b in recorded[gap.subject]):
-            add_gap(db, gap)

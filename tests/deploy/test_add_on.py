@@ -59,7 +59,7 @@ def test_it_uses_the_supervisors_broker_serves_ingress_and_fetches_history(mosqu
             assert '"/api/hassio_ingress/abc/' in html
             assert page(port, "127.0.0.1")[0] == 403
 
-            listener.publish(*snapshot(state(PIR, "off", 200)))
+            listener.publish(*snapshot(state(PIR, "off", 200), state("switch.disabled", None, 0)))
             wait_until(lambda: PIR in (tmp_path / "imported.txt").read_text(), what="the import")
             with Store(tmp_path / "homeadl") as store, store.reading() as db:
                 assert count_events(db) == 2

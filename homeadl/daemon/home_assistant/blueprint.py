@@ -45,9 +45,8 @@ class BlueprintInput(Part):
 
     def _take(self, turn: Turn, said: Forwarded, message: Message) -> None:
         hearing, received = self._hearing, message.received
-        readings = [
-            s.reading(retained=message.retained) for s in said.states if s.state is not None
-        ]
+        loaded = [state for state in said.states if state.state is not None]
+        readings = [state.reading(retained=message.retained) for state in loaded]
         if not message.retained:
             hearing.resume(turn, Source.BLUEPRINT, received)
             self._heard_at = self._expecting_since = received
@@ -56,7 +55,7 @@ class BlueprintInput(Part):
             unlabelled = hearing.levels.keys() - {state.entity_id for state in said.states}
             hearing.lose(turn, Source.BLUEPRINT, unlabelled, received)
             SNAPSHOT_AT.set(turn.db, received)
-            FORWARDED.set(turn.db, [state.entity for state in said.states])
+            FORWARDED.set(turn.db, [state.entity for state in loaded])
         hearing.take(turn, Source.BLUEPRINT, readings, received, message.qos)
         if said.zone and said.zone != turn.zone.key and not turn.settings.timezone:
             with suppress(SettingsError):  # a zone that is newer than our tables

@@ -11,12 +11,12 @@ from urllib.parse import quote, urlencode
 from urllib.request import ProxyHandler, Request, build_opener
 
 import msgspec
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from homeadl.errors import InputError
 from homeadl.events.times import DAY, iso
 from homeadl.sources.history.records import History, Row
-from homeadl.sources.home_assistant.entities import DOMAINS, Entity
+from homeadl.sources.home_assistant.entities import DOMAINS, Entity, described
 from homeadl.sources.home_assistant.payloads import decode, time_of
 
 T = TypeVar("T")
@@ -117,8 +117,5 @@ class Api:
 
 
 def _entity(state: _State, place: _Place) -> Entity:
-    name, device_class, unit = (
-        str(state.attributes.get(key) or "")
-        for key in ("friendly_name", "device_class", "unit_of_measurement")
-    )
-    return Entity(state.entity_id, name, place.area, device_class, unit, place.labelled)
+    entity = described(state.entity_id, state.attributes)
+    return structs.replace(entity, area=place.area, chosen=place.labelled)

@@ -7,12 +7,11 @@ from functools import partial
 from pathlib import Path
 
 import msgspec
-from msgspec import Struct
 
 from homeadl.errors import InputError
 from homeadl.events.times import SECOND
 from homeadl.sources.history.records import History, Row
-from homeadl.sources.home_assistant.entities import Entity
+from homeadl.sources.home_assistant.entities import Entity, described
 
 # An unavailable entity may have lost its attributes, so take them from its last real state.
 _ENTITIES = """
@@ -30,12 +29,6 @@ _ROWS = """
 _END = "SELECT coalesce(max(last_updated_ts), 0) FROM states"
 
 
-class _Attributes(Struct):
-    friendly_name: object = ""
-    device_class: object = ""
-    unit_of_measurement: object = ""
-
-
 def is_recorder(path: Path) -> bool:
     with path.open("rb") as file:
         return file.read(16) == b"SQLite format 3\0"
@@ -44,13 +37,18 @@ def is_recorder(path: Path) -> bool:
 @contextmanager
 def open_recorder(path: Path) -> Iterator[History]:
     """One steady view of the database, for as long as the block lasts."""
-    address = f"{path.resolve().as_uri()}?mode=ro"
-    if not path.with_name(f"{path.name}-wal").exists():
+    real = path.resolve()  # the journal lies beside the file, not beside a link to it
+    address = f"{real.as_uri()}?mode=ro"
+    if not real.with_name(f"{real.name}-wal").exists():
         address += "&immutable=1"  # nobody has it open, and its folder may be read-only
     try:
         with closing(sqlite3.connect(address, uri=True, isolation_level=None)) as db:
             db.execute("BEGIN")
-            entities = [_entity(*row) for row in db.execute(_ENTITIES) if row[1] is not None]
+            entities = [
+                described(entity_id, msgspec.json.decode(attributes, type=dict[str, object]))
+                for entity_id, attributes in db.execute(_ENTITIES)
+                if attributes is not None
+            ]
             end = round(db.execute(_END).fetchone()[0] * SECOND)
             yield History(entities, partial(_rows, db), end)
     except (sqlite3.Error, msgspec.DecodeError) as error:
@@ -58,12 +56,6 @@ def open_recorder(path: Path) -> Iterator[History]:
             f"{path} cannot be read as a recorder database of Home Assistant 2023.4 or later "
             f"({error}); import from Home Assistant's URL instead"
         ) from error
-
-
-def _entity(entity_id: str, attributes: str) -> Entity:
-    about = msgspec.json.decode(attributes, type=_Attributes)
-    name, device_class, unit = (str(value or "") for value in msgspec.structs.astuple(about))
-    return Entity(entity_id, name, "", device_class, unit)
 
 
 def _rows(db: sqlite3.Connection, entity: Entity) -> Iterator[Row]:

@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from collections.abc import Mapping
 from functools import lru_cache
 
 from msgspec import Struct
@@ -66,6 +67,15 @@ class Entity(Struct, frozen=True, omit_defaults=True):
         return self.entity_id.partition(".")[0]
 
 
+def described(entity_id: str, attributes: Mapping[str, object]) -> Entity:
+    """An entity as all of its state's attributes describe it."""
+    name, device_class, unit = (
+        str(attributes.get(key) or "")
+        for key in ("friendly_name", "device_class", "unit_of_measurement")
+    )
+    return Entity(entity_id, name, "", device_class, unit)
+
+
 @lru_cache(maxsize=4096)
 def sensor_of(entity: Entity) -> Sensor | None:
     """The sensor that an entity is, or None if it tells nothing of a person.
@@ -120,6 +130,8 @@ def meaning(entity: Entity, state: str | None) -> bool | float | None:
         watts = float(state or "") * _WATTS.get(entity.unit, 1.0)
     except ValueError:
         return None
+    if 0.0 <= watts <= _MOST_WATTS:
+        return watts
     return min(max(watts, 0.0), _MOST_WATTS) if math.isfinite(watts) else None
 
 

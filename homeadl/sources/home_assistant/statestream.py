@@ -5,15 +5,19 @@ gets it, and arrives after newer states; so from its return until it says ``onli
 is in doubt.
 """
 
+import msgspec
 from msgspec import Struct, field, structs
 
 from homeadl.errors import InputError
 from homeadl.events.times import EVER, SECOND
 from homeadl.sources.home_assistant.entities import Entity, meaning, sensor_of
 from homeadl.sources.home_assistant.levels import News, Reading
-from homeadl.sources.home_assistant.payloads import time_of
+from homeadl.sources.home_assistant.payloads import decode, time_of
 
-LEAVES = ("state", "last_changed", "device_class", "unit_of_measurement")
+_FIELDS = {"device_class": "device_class", "unit_of_measurement": "unit", "friendly_name": "name"}
+_ATTRIBUTE = msgspec.json.Decoder(str | None)
+
+LEAVES = ("state", "last_changed", *_FIELDS)
 LARGEST_PAYLOAD = 1024
 MOST_ENTITIES = 20_000
 
@@ -64,8 +68,9 @@ class Statestream:
         if entity is None and len(self.entities) + len(self.waiting.states) >= MOST_ENTITIES:
             raise InputError(f"statestream sends over {MOST_ENTITIES:,} entities; filter it")
         text = payload.decode(errors="replace")
-        if leaf in LEAVES[2:]:
-            self._learn(entity or Entity(entity_id), leaf, text.strip('"'))
+        if leaf in _FIELDS:
+            said = decode(payload or b"null", _ATTRIBUTE, leaf, LARGEST_PAYLOAD)
+            self._learn(entity or Entity(entity_id), _FIELDS[leaf], said or "")
         elif not text or text.startswith('"') or (entity and not sensor_of(entity)):
             return  # a cleared topic, an attribute that is called "state", or no concern of ours
         elif leaf == "last_changed":
@@ -95,10 +100,9 @@ class Statestream:
                 del self.waiting.states[entity_id]
         return found
 
-    def _learn(self, entity: Entity, leaf: str, text: str) -> None:
-        said = {
-            "device_class" if leaf == "device_class" else "unit": "" if text == "null" else text
-        }
+    def _learn(self, entity: Entity, key: str, text: str) -> None:
+        """An entity that sends attributes, but no device class, has none."""
+        said = {"device_class": entity.device_class or "", key: text}
         if (described := structs.replace(entity, **said)) != self.entities.get(entity.entity_id):
             self.entities[entity.entity_id], self.learned = described, True
 

@@ -75,6 +75,19 @@ def test_times_may_be_turned_off(home):
     assert home.events == [(10, "ON"), (20, "OFF")]
 
 
+def test_our_own_entity_under_another_name_and_a_calendar_flag_are_no_sensors(home):
+    for name, shown in (
+        ("gran_asleep", "Gran Asleep"),
+        ("workday", "Workday"),
+        ("a", "K\\u00fcche PIR"),
+    ):
+        about = (f"homeassistant/binary_sensor/{name}/friendly_name", f'"{shown}"')
+        home.at(5, *streamed(f"binary_sensor.{name}", "off", 5), about)
+    home.at(7)
+    assert home.sensors.keys() == {PIR, "binary_sensor.a"}
+    assert home.sensors["binary_sensor.a"].sensor.room_kind == "kitchen"
+
+
 def test_attributes_that_follow_the_first_state_decide_what_it_is(home):
     for name, device_class in (("meds", '"door"'), ("remote_ui", '"connectivity"')):
         home.at(5, *streamed(f"binary_sensor.{name}", "off", 5))

@@ -65,7 +65,8 @@ def test_a_recorder_in_use_is_read_with_its_journal_and_left_alone(home, tmp_pat
         writer.executescript("PRAGMA journal_mode=WAL;" + (RECORDINGS / "recorder.sql").read_text())
         writer.execute("BEGIN IMMEDIATE")
         writer.execute("DELETE FROM states")
-        import_history(home.store, str(file))
+        (tmp_path / "link.db").symlink_to(file)
+        import_history(home.store, str(tmp_path / "link.db"))
         writer.execute("COMMIT")
     assert stored(home) == EVENTS
 
