@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from homeadl.doctor.broker import check_broker
-from homeadl.doctor.findings import Finding, Grade
-from homeadl.doctor.home import ago, check_database, check_model, check_sensors, check_zone
+from homeadl.doctor.findings import Finding, Grade, ago
+from homeadl.doctor.home import check_database, check_model, check_zone
+from homeadl.doctor.sensors import check_sensors
 from homeadl.errors import StoreError
 from homeadl.home.entities import FORWARDED, SNAPSHOT_AT
 from homeadl.home.zone import home_zone

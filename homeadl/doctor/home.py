@@ -1,4 +1,4 @@
-"""Checks made on the data folder: the database, the time zone, the model and the sensors."""
+"""Checks made on the data folder: the database, the time zone and the model."""
 
 import shutil
 from collections.abc import Iterator
@@ -6,35 +6,17 @@ from zoneinfo import ZoneInfo
 
 from sqlalchemy import Connection
 
-from homeadl.doctor.findings import Finding, Grade
+from homeadl.doctor.findings import Finding, Grade, ago
 from homeadl.errors import DamagedError, ModelError
-from homeadl.events import GapCause, RoomKind, SensorKind
-from homeadl.events.times import DAY, HOUR, MINUTE, to_datetime
+from homeadl.events.times import DAY, MINUTE, to_datetime
 from homeadl.home.models import SERVING, STARTER, serving_model
 from homeadl.home.present import REFUSED, TROUBLE
-from homeadl.home.silence import silent_sensors
 from homeadl.store.backups import list_backups
-from homeadl.store.events import count_events, time_after
+from homeadl.store.events import count_events
 from homeadl.store.folder import Folder
-from homeadl.store.gaps import OpenGaps
 from homeadl.store.runs import RunStatus, read_runs
-from homeadl.store.sensors import Registry
 
 LEAST_FREE_BYTES = 200_000_000
-
-
-def ago(moment: int | None, now: int) -> str:
-    """How long ago, roughly.
-
-    >>> ago(0, 90 * MINUTE), ago(0, 5 * DAY), ago(None, 0)
-    ('90 min ago', '5 days ago', 'never')
-    """
-    if moment is None:
-        return "never"
-    passed = max(now - moment, 0)
-    if passed < 2 * HOUR:
-        return f"{passed // MINUTE} min ago"
-    return f"{passed // HOUR} hours ago" if passed < 2 * DAY else f"{passed // DAY} days ago"
 
 
 def check_database(folder: Folder, db: Connection, now: int) -> Iterator[Finding]:
@@ -53,8 +35,8 @@ def check_database(folder: Folder, db: Connection, now: int) -> Iterator[Finding
     backed_up = max(
         (file.stat().st_mtime_ns // 1000 for file in list_backups(folder)), default=None
     )
-    if now - (backed_up or time_after(db) or now) > 3 * DAY:
-        text = f"last backed up {ago(backed_up, now)}; keep the daemon running overnight, or run"
+    if now - (backed_up or min((run.started for run in read_runs(db)), default=now)) > 3 * DAY:
+        text = f"last backup: {ago(backed_up, now)}; read the daemon's log, and run"
         yield Finding(Grade.WARNING, subject, f"{text} 'homeadl backup'")
     for moment, trouble in TROUBLE.get(db):
         if now - moment < 30 * DAY:
@@ -92,41 +74,3 @@ def check_model(folder: Folder, db: Connection, now: int) -> Iterator[Finding]:
     for run in read_runs(db, limit=1):
         if run.status is RunStatus.FAILED:
             yield Finding(Grade.WARNING, "Training", f"run {run.id}: {run.reason}")
-
-
-def check_sensors(db: Connection, registry: Registry, now: int) -> Iterator[Finding]:
-    subject, gaps = "Sensors", OpenGaps(db).current.values()
-    watched = [
-        known
-        for known in registry.by_id.values()
-        if not known.ignored and known.sensor.kind is not SensorKind.AMBIENT
-    ]
-    if not watched:
-        yield Finding(
-            Grade.WARNING, subject, "none yet; docs/home-assistant.md shows how to add some"
-        )
-        return
-    latest = max((known.heard for known in watched if known.heard is not None), default=None)
-    yield Finding(Grade.OK, subject, f"{len(watched)} in use, last heard {ago(latest, now)}")
-    for gap in gaps:
-        if gap.cause is GapCause.SOURCE:
-            text = f"the {gap.subject} input was lost {ago(gap.start, now)}; check its sender"
-            yield Finding(Grade.PROBLEM, subject, text)
-    for name, since in silent_sensors(registry, gaps, now).items():
-        advice = f"check its battery and label, or run 'homeadl sensors ignore {name}'"
-        yield Finding(Grade.WARNING, subject, f"{name} fell silent {ago(since, now)}; {advice}")
-    for known in watched:
-        if known.sensor.room_kind is RoomKind.OTHER and not known.edited:
-            name = known.sensor.name
-            advice = f"run 'homeadl sensors set {name} --room-kind KIND'"
-            yield Finding(Grade.WARNING, subject, f"{name} is in no known kind of room; {advice}")
-    if not any(known.sensor.room_kind is RoomKind.ENTRANCE for known in watched):
-        text = "none is at the front door, so being away looks like resting; put one there, or"
-        yield Finding(Grade.WARNING, subject, f"{text} give the nearest --room-kind entrance")
-    if lossy := sum(known.qos == 0 for known in watched):
-        yield Finding(
-            Grade.WARNING,
-            subject,
-            f"{lossy} at QoS 0, whose events are lost while the daemon is away; send at QoS 1, "
-            "or give Mosquitto 'queue_qos0_messages true'",
-        )

@@ -4,9 +4,11 @@ from click.testing import CliRunner
 from homeadl.cli import main
 from homeadl.doctor import broker
 from homeadl.events.times import SECOND, wall_clock
+from homeadl.home.history import import_history
 from homeadl.home.models import SERVING, model_file
-from tests.daemon.home_assistant.scenes import START, Home, snapshot, state
+from tests.daemon.home_assistant.scenes import START, Home, change, snapshot, state
 from tests.rig import Mosquitto, free_port
+from tests.sources.recorded import RECORDINGS
 
 
 @pytest.fixture(autouse=True)
@@ -69,6 +71,19 @@ def test_sensors_that_need_attention(mosquitto, tmp_path):
     assert f"homeadl sensors set {lost} --room-kind" in said
     assert "none is at the front door" in said
     assert "Blueprint: no answer" in said
+
+
+def test_after_an_import_only_the_sensors_left_unlabelled_need_attention(tmp_path):
+    home = Home(tmp_path / "home")
+    import_history(home.store, str(RECORDINGS / "history.csv"))
+    home.at(0, snapshot(state("binary_sensor.meds", "off", 0)), change("light.old", "on", 0, "off"))
+    home.close()
+
+    said = doctor(tmp_path / "home")
+
+    assert "light.lamp is known only from history" in said
+    assert "meds is known" not in said
+    assert "backup" not in said
 
 
 def test_a_damaged_model_or_database_is_a_problem(bench):
