@@ -35,7 +35,9 @@ class Scale:
         return cls(centre.astype(size.dtype), np.where(constant, np.inf, size))
 
     def __call__(self, rows: Floats) -> Floats:
-        return (rows - self.centre) / self.size
+        scaled = rows - self.centre
+        scaled /= self.size
+        return scaled
 
 
 def even_sample(classes: Ints, most: int, random: np.random.Generator) -> Ints:

@@ -23,15 +23,15 @@ class Ridge:
     bias: Floats
 
     @classmethod
-    def fit(cls, rows: Floats, classes: Ints, emphasis: Floats, penalty: float) -> Self:
-        """``emphasis`` stretches columns, which lightens their share of the penalty."""
+    def fit(cls, rows: Floats, classes: Ints, emphasis: Floats) -> Self:
+        """The penalty is 1 for each column. ``emphasis`` stretches some, which lightens theirs."""
         from sklearn import linear_model
 
         scale = Scale.standard(rows)
         inputs = _bounded(scale, rows)
         inputs *= emphasis
         targets = 2 * np.eye(classes.max() + 1, dtype=np.float32)[classes] - 1
-        fitted = linear_model.Ridge(penalty, copy_X=False).fit(inputs, targets)
+        fitted = linear_model.Ridge(len(emphasis), copy_X=False).fit(inputs, targets)
         return cls(scale, (fitted.coef_ * emphasis).T.astype(np.float32), fitted.intercept_)
 
     def scores(self, rows: Floats) -> Floats:

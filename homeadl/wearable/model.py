@@ -1,17 +1,14 @@
-"""A wearable model, and its file: plain arrays that any later release of numpy can read."""
+"""A wearable model, and its file of plain arrays."""
 
-import json
-import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, fields, is_dataclass, replace
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 from typing import Any, NamedTuple, Self, get_args, get_type_hints
-from zipfile import BadZipFile
 
 import numpy as np
 
 from homeadl.errors import InputError, ModelError
+from homeadl.recognition.archive import read_arrays, write_arrays
 from homeadl.wearable.arrays import Floats, Names
 from homeadl.wearable.pipelines import Pipeline, Report, pipeline_named, silently
 from homeadl.wearable.recordings import UNLABELLED, Dataset
@@ -95,27 +92,16 @@ class Model:
             "rate": self.rate,
             "activities": self.activities,
         }
-        arrays: dict[str, Any] = dict(_flatten("pipeline", self.pipeline), sizes=self.sizes)
-        with NamedTemporaryFile(dir=path.parent, suffix=".part", delete=False) as file:
-            np.savez_compressed(file, about=json.dumps(about), **arrays)
-        Path(file.name).replace(path)
+        write_arrays(path, about, dict(_flatten("pipeline", self.pipeline), sizes=self.sizes))
 
     @classmethod
     def load(cls, path: Path) -> Self:
         """Read a model, or raise ModelError."""
-        try:
-            with np.load(path, allow_pickle=False) as file:
-                arrays = dict(file)
-            about = json.loads(str(arrays["about"]))
-            if about["wearable_format"] > FORMAT:
-                raise ModelError(f"{path} is from a newer homeadl; upgrade, or train again")
+        remedy = "make one with 'homeadl wearable train'"
+        with read_arrays(path, "wearable_format", FORMAT, remedy) as (about, arrays):
             name, channels, activities = about["pipeline"], about["channels"], about["activities"]
             pipeline = _restore("pipeline", pipeline_named(name), arrays)
             return cls(name, (*channels,), about["rate"], (*activities,), arrays["sizes"], pipeline)
-        except (BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError) as error:
-            raise ModelError(
-                f"{path} is damaged or no wearable model; make one with 'homeadl wearable train'"
-            ) from error
 
 
 def _flatten(name: str, part: Any) -> Iterator[tuple[str, Any]]:

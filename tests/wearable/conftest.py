@@ -1,7 +1,9 @@
 from pathlib import Path
 
 import pytest
+import sklearn.neighbors  # noqa: F401 (only libraries that are loaded can be limited)
 from click.testing import CliRunner
+from threadpoolctl import threadpool_limits
 
 from homeadl.cli import main
 from homeadl.wearable.model import Model
@@ -25,6 +27,13 @@ def wearable(*arguments):
     return CliRunner().invoke(main, ["wearable", *map(str, arguments)], catch_exceptions=False)
 
 
+@pytest.fixture(scope="package", autouse=True)
+def one_thread():
+    """On a busy machine, threads that wait for each other make small fits many times slower."""
+    with threadpool_limits(1):
+        yield
+
+
 @pytest.fixture
 def saved(tmp_path):
     def save(table, name="data.csv", **options):
@@ -34,24 +43,24 @@ def saved(tmp_path):
     return save
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def people():
     return read_dataset(PEOPLE)
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def model(people):
     return Model.fit("default", Windows.cut(people), people.activities)
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def model_file(model, tmp_path_factory):
     path = tmp_path_factory.mktemp("wearable") / "model.npz"
     model.save(path)
     return path
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def stranger():
     """A labelled person who is not in the sample."""
     return simulate(5).query("subject == 5").reset_index(drop=True)

@@ -8,12 +8,13 @@ from homeadl.wearable.channels import axes_of
 from homeadl.wearable.default import posture
 from homeadl.wearable.default.body import Body
 from homeadl.wearable.default.smoothing import smooth
+from homeadl.wearable.default.variety import reworn
 from homeadl.wearable.model import Model
 from homeadl.wearable.readers import read_dataset
 from homeadl.wearable.simulator import simulate
 from homeadl.wearable.windows import Windows
 
-ACC = list(axes_of("acc"))
+ACC, GYRO = list(axes_of("acc")), list(axes_of("gyro"))
 
 
 def accuracy(model, data):
@@ -22,22 +23,26 @@ def accuracy(model, data):
     return right[windows.labelled].mean()
 
 
-def tilts(model, path):
-    """Degrees from upright of each labelled window, and its activity."""
-    data, body = read_dataset(path), model.pipeline.features.body
+def leaning(model, path):
+    """Each labelled window's degrees from upright, its lean forward, and its activity."""
+    data = read_dataset(path)
     windows = model.cut(data)
-    verticals = body.verticals(windows.samples)
-    upright = posture.uprights(windows, verticals, posture.movement(body, windows)[1])
-    degrees = np.degrees(posture.leaning(verticals, upright)[:, 3])
-    return degrees[windows.labelled], np.array(data.activities)[windows.activity[windows.labelled]]
+    gait = posture.Gait.of(model.pipeline.features.body, windows)
+    upright = posture.uprights(windows, gait.frames, gait.stepping)
+    tilt, *_, forward, _ = posture.leaning(gait.verticals, upright)[windows.labelled].T
+    return np.degrees(tilt), forward, np.array(data.activities)[windows.activity[windows.labelled]]
 
 
-def turned(table, degrees):
-    table = table.copy()
-    table[ACC] = Rotation.from_euler("y", degrees, degrees=True).apply(
-        table[ACC].to_numpy(copy=True)
-    )
+def turned(table, degrees, axis="y"):
+    table, turn = table.copy(), Rotation.from_euler(axis, degrees, degrees=True)
+    for sensor in (ACC, GYRO):
+        table[sensor] = turn.apply(table[sensor].to_numpy(copy=True))
     return table
+
+
+@pytest.mark.parametrize("axis", "xyz")
+def test_a_sensor_worn_back_to_front_or_upside_down(model, saved, stranger, axis):
+    assert accuracy(model, read_dataset(saved(turned(stranger, 180, axis)))) > 0.95
 
 
 @pytest.mark.parametrize("rate", [12, 20, 104])
@@ -74,24 +79,42 @@ def test_training_with_no_walking(people):
 
 def test_posture_is_measured_from_the_persons_own_walking(model, saved, stranger):
     assert model.pipeline.near_walking is not None
-    degrees, activity = tilts(model, saved(turned(stranger.query("label != 'run'"), 40)))
+    degrees, forward, activity = leaning(model, saved(turned(stranger.query("label != 'run'"), 40)))
     np.testing.assert_allclose(degrees[activity == "sit"], 30, atol=3)
     np.testing.assert_allclose(degrees[activity == "stand"], 0, atol=3)
+    assert np.abs(forward[activity == "sit"]).min() > 0.4
+
+
+def test_a_sensor_put_on_anew_is_not_judged_against_earlier_walking(model, saved, stranger):
+    table, standing = stranger.query("label != 'run'").copy(), stranger["label"] == "stand"
+    table.loc[standing] = turned(table.loc[standing], 180)
+    degrees, _, activity = leaning(model, saved(table))
+    assert np.isnan(degrees).tolist() == (activity == "stand").tolist()
 
 
 def test_walking_at_two_angles_gives_no_upright(model, saved, stranger):
     table = stranger.copy()
     second_walk = table.index[table["label"] == "walk"][240:]
     table.loc[second_walk] = turned(table.loc[second_walk], 90)
-    assert np.isnan(tilts(model, saved(table))[0]).all()
+    assert np.isnan(leaning(model, saved(table))[0]).all()
 
 
 def test_levelled_signals_do_not_depend_on_how_the_sensor_is_worn(people):
-    samples = Windows.cut(people).samples
-    body = Body.find(people.channels, samples)
-    askew = body.tilted(samples, np.random.default_rng(0))
-    assert np.abs(askew - samples).max() > 0.3
-    np.testing.assert_allclose(body.levelled(askew), body.levelled(samples), atol=1e-5)
+    windows = Windows.cut(people.narrowed(activities=["walk"]))
+    samples = windows.samples[windows.labelled]
+    body, turn = Body.find(people.channels, samples), Rotation.from_rotvec([1, 2, 3]).as_matrix()
+    askew = np.hstack([turn @ samples[:, :3], turn @ samples[:, 3:]])
+    np.testing.assert_allclose(body.levelled(askew), body.levelled(samples), atol=1e-4)
+
+
+def test_sensors_at_one_place_turn_together_and_other_channels_stay():
+    channels = (*axes_of("hip_acc", "wrist_acc", "hip_gyro"), "pulse")
+    samples = np.ones((20, 10, 50), dtype=np.float32)
+    body = Body.find(channels, samples)
+    worn = reworn(body, samples, np.zeros(20, dtype=bool), np.random.default_rng(0))
+    np.testing.assert_array_equal(worn[:, :3], worn[:, 6:9])
+    assert not np.allclose(worn[:, :3], worn[:, 3:6])
+    np.testing.assert_array_equal(worn[:, 9], 1)
 
 
 def test_no_recording_bears_on_another(model, people):

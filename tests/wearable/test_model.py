@@ -32,7 +32,7 @@ def test_a_model_of_format_1_still_gives_its_labels():
     model = Model.load(Path(__file__).with_name("format_1.npz"))
     labels = model.label(model.cut(read_dataset(RECORDING)))
     assert labels.activity.tolist() == ["stand"] * 19 + ["sit"] * 8
-    assert labels.confidence[17:21] == pytest.approx([0.999, 0.893, 0.98, 0.998], abs=0.002)
+    assert labels.confidence[17:21] == pytest.approx([0.999, 0.7, 0.993, 0.999], abs=0.002)
 
 
 def test_a_damaged_file_is_refused(model_file, tmp_path):

@@ -118,6 +118,12 @@ def test_a_short_hole_is_filled_and_a_long_one_becomes_a_gap(read):
     assert np.diff(recording.time).max() == pytest.approx(21 / 20)
 
 
+def test_the_unit_is_found_in_a_recording_of_jumps_alone(read):
+    in_flight = np.arange(len(TABLE)) % 10 > 3
+    jumps = TABLE.assign(acc_x=np.where(in_flight, 0, 2.5 * 9.80665), acc_y=0, acc_z=0)
+    assert read(jumps).recordings[0].values[0, 0] == pytest.approx(2.5)
+
+
 def test_an_empty_label_is_no_activity(read):
     data = read(with_cell(2, "label", ""))
     assert data.recordings[0].activity[0] == -1

@@ -11,13 +11,12 @@ from homeadl.wearable.arrays import Floats, Ints
 from homeadl.wearable.channels import triads
 
 _NOT_GRAVITY = re.compile("gyr|mag|rot|linear|user")
-_KIND = re.compile("(acc|gyr)[a-z]*")
-_TILT_DEGREES = 12
+_KIND = re.compile("(acc|gyr|grav|rot|linear|user)[a-z]*|(?<![a-z])[ag]$|_")
 
 
 @dataclass(frozen=True)
 class Body:
-    """The accelerometers, and the gyroscopes that are worn at the same places."""
+    """The accelerometers, and the other motion sensors that are worn at the same places."""
 
     columns: Ints  # (sensors, 3)
     accelerometer: Ints  # for each sensor, the one that gives its vertical
@@ -32,11 +31,14 @@ class Body:
             if not _NOT_GRAVITY.search(sensor.name) and _is_steady(samples[:, sensor.columns])
         ]
         place = {sensor.name: _KIND.sub("", sensor.name) for sensor in sensors}
-        gyroscopes = [s for s in sensors if s not in pulled and "gyr" in s.name]
         columns, accelerometer = [s.columns for s in pulled], list(range(len(pulled)))
-        for sensor in gyroscopes:
-            beside = [i for i, s in enumerate(pulled) if place[s.name] == place[sensor.name]]
-            if beside:
+        for sensor in sensors:
+            beside = [
+                number
+                for number, other in enumerate(pulled)
+                if len(pulled) == 1 or place[other.name] == place[sensor.name]
+            ]
+            if beside and sensor not in pulled and "mag" not in sensor.name:
                 columns.append(sensor.columns)
                 accelerometer.append(beside[0])
         return cls(np.array(columns, dtype=int).reshape(-1, 3), np.array(accelerometer, dtype=int))
@@ -50,25 +52,23 @@ class Body:
         """The direction of gravity, as (windows, accelerometers, 3)."""
         return unit(samples.mean(axis=-1)[:, self.accelerometers])
 
+    def frames(self, samples: Floats) -> Floats:
+        """Up, forward and sideways, as (windows, accelerometers, those three, axes).
+
+        In a step the body trades height for speed, so forward is the way of the horizontal
+        acceleration that goes with vertical speed. At rest it means nothing.
+        """
+        axes, up = samples[:, self.accelerometers], self.verticals(samples)
+        swing = _centred(axes)
+        climb = _centred((up[:, :, None] @ swing).cumsum(axis=-1))
+        side = unit(np.cross(up, np.vecdot(swing, climb)))
+        return np.stack([up, np.cross(side, up), side], axis=2)
+
     def levelled(self, samples: Floats) -> Floats:
-        """Each sensor along the vertical and across it: two signals that no turning changes."""
-        axes = samples[:, self.columns]
-        up = self.verticals(samples)[:, self.accelerometer, :, None]
-        along = (axes * up).sum(axis=2)
-        across = np.linalg.norm(axes - along[:, :, None] * up, axis=2)
-        return np.concatenate([along, across], axis=1)
-
-    def tilted(self, samples: Floats, random: np.random.Generator) -> Floats:
-        """The same windows, had the sensors at each place been worn a little askew."""
-        from scipy.spatial.transform import Rotation
-
-        turned = samples.copy()
-        for place in np.unique(self.accelerometer):
-            angles = random.normal(scale=_TILT_DEGREES, size=(len(samples), 3))
-            turns = Rotation.from_rotvec(angles, degrees=True).as_matrix()
-            for columns in self.columns[self.accelerometer == place]:
-                turned[:, columns] = turns @ samples[:, columns]
-        return turned
+        """Each sensor up, forward, sideways and across: four signals that no turning changes."""
+        framed = self.frames(samples)[:, self.accelerometer] @ samples[:, self.columns]
+        across = np.linalg.norm(framed[:, :, 1:], axis=2, keepdims=True)
+        return np.concatenate([framed, across], axis=2).reshape(len(samples), -1, samples.shape[-1])
 
 
 def unit(vectors: Floats) -> Floats:
@@ -79,6 +79,10 @@ def unit(vectors: Floats) -> Floats:
 def angle(first: Floats, second: Floats) -> Floats:
     """Radians between unit vectors."""
     return np.asarray(np.arccos(np.vecdot(first, second).clip(-1, 1)))
+
+
+def _centred(signals: Floats) -> Floats:
+    return np.asarray(signals - signals.mean(axis=-1, keepdims=True))
 
 
 def _is_steady(axes: Floats) -> bool:

@@ -12,8 +12,6 @@ from homeadl.wearable.extra import require
 from homeadl.wearable.pipelines import Chances, Report
 from homeadl.wearable.windows import Windows
 
-CUT_OFF_HZ = 18
-
 _NEIGHBOURS = 12
 _COST = 5  # the paper gives no C
 _MOST_WINDOWS = 12_000
@@ -49,7 +47,7 @@ class Training:
 class MethodA:
     """A classifier over some columns of the bank."""
 
-    CUT_OFF_HZ: ClassVar[float | None] = CUT_OFF_HZ
+    CUT_OFF_HZ: ClassVar[float | None] = 18
 
     scale: Scale
     columns: Ints
