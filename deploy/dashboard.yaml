@@ -11,9 +11,11 @@ views:
             entity: sensor.homeadl_activity
             name: Activity
             state_content: [state, last_changed]
+            grid_options: { columns: full }
           - type: tile
             entity: sensor.homeadl_room
             name: Room
+            grid_options: { columns: full }
           - type: tile
             entity: binary_sensor.homeadl_asleep
             name: Asleep

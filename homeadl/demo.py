@@ -22,6 +22,7 @@ from homeadl.events import Event
 from homeadl.events.times import HOUR, day_bounds, day_of, wall_clock
 from homeadl.home.importing import import_events
 from homeadl.home.schedule import set_windows
+from homeadl.home.timeline import refresh_timeline
 from homeadl.home.zone import home_zone
 from homeadl.medication import Window, parse_window
 from homeadl.mqtt import connected
@@ -101,6 +102,7 @@ def _furnish(settings: Settings) -> tuple[ZoneInfo, Sequence[Event]]:
         events = simulate(DAYS_BEHIND + DAYS_AHEAD, start=today - timedelta(DAYS_BEHIND), zone=zone)
         cut = bisect_left(events, day_bounds(today, zone)[0] + STARTS_AT, key=lambda e: e.time)
         import_events(store, events[:cut], zone)
+        refresh_timeline(store)  # or the page would open before the week is drawn
         with store.writing() as db:
             set_windows(db, dose_windows(), events[cut - 1].time, since=events[0].time)
             request_run(db, wall_clock())

@@ -9,10 +9,10 @@ from homeadl.events.activities import DOOR, MEDICINE, OTHER, UNKNOWN, group_of
 from homeadl.events.times import MINUTE
 from homeadl.web.axis import Axis
 from homeadl.web.lanes import LANES, lane_of
+from homeadl.web.unheard import SHORTEST_BLANK
 
 BRIEF = 2 * MINUTE
 BRIEF_IF_UNNAMED = 10 * MINUTE
-SHORTEST_BLANK = 10 * MINUTE
 
 _PARTS = (("Night", 0, 6), ("Morning", 6, 12), ("Afternoon", 12, 18), ("Evening", 18, 24))
 

@@ -1,13 +1,18 @@
 """The times of which nothing can be said."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from msgspec import structs
 
-from homeadl.events import Gap, GapCause
-from homeadl.events.times import MINUTE
+from homeadl.events import Episode, Gap, GapCause
+from homeadl.events.times import EVER, MINUTE, NEVER
+from homeadl.store.episodes import clip
+from homeadl.store.events import time_after
 from homeadl.store.gaps import read_gaps
 from homeadl.web.visit import visit
+
+SHORTEST_BLANK = 10 * MINUTE
+"""A shorter time without an episode, such as a restart, is not worth a line of its own."""
 
 _CAUSES = {
     GapCause.DAEMON: "homeadl was not running",
@@ -34,6 +39,22 @@ def deaf_spans(gaps: Iterable[Gap]) -> list[tuple[int, int]]:
             else:
                 spans.append((gap.start, gap.end))
     return spans
+
+
+def without_outages(episodes: Sequence[Episode], deaf: Iterable[tuple[int, int]]) -> list[Episode]:
+    """A label holds until the next event, but an outage is no proof of a long nap.
+
+    An outage whose events arrived later is left alone, and so is whatever a person said of one.
+    """
+    kept = list(episodes)
+    for start, end in deaf:
+        if end - start >= SHORTEST_BLANK and (time_after(visit().db, start + 1) or end) >= end:
+            kept = [
+                part
+                for e in kept
+                for part in ([e] if e.corrected else clip([e], EVER, start) + clip([e], end, NEVER))
+            ]
+    return kept
 
 
 def cause_of(gap: Gap) -> str:

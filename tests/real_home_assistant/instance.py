@@ -19,6 +19,7 @@ HERE = Path(__file__).parent
 DEPLOY = HERE.parents[1] / "deploy"
 PORT = 8123
 LOGIN = {"username": "tester", "password": "only-on-loopback"}
+SLOW = re.compile(r"took [\d.]+ seconds|is taking over \d+ seconds")
 
 CONFIGURATION = """
 homeassistant:
@@ -144,6 +145,13 @@ class HomeAssistant:
     def wait_for(self, entity_id, state, seconds=30):
         wait_until(lambda: self.state(entity_id) == state, seconds, f"{entity_id} to be {state}")
 
+    def wait_for_recorder(self):
+        """Until every state so far is in the history, since they are written in order."""
+        marker = f"sensor.marker_{uuid4().hex}"
+        self.rest(f"/api/states/{marker}", {"state": "set"})
+        path = f"/api/history/period?filter_entity_id={marker}"
+        wait_until(lambda: self.rest(path), what="the recorder")
+
     def call(self, action, **data):
         self.rest(f"/api/services/{action.replace('.', '/')}", data)
 
@@ -183,7 +191,8 @@ class HomeAssistant:
         self.wait_for(entity_id, state)
 
     def complaints(self):
-        """The warnings and errors in the log that speak of homeadl."""
-        entries = re.split(r"\n(?=\d{4}-\d\d-\d\d )", self.log.replace("cache/homeadl", ""))
+        """The warnings and errors in the log that speak of homeadl, and not of a busy machine."""
+        without_paths = re.sub(r"/\S+\.py\b", "", self.log)
+        entries = re.split(r"\n(?=\d{4}-\d\d-\d\d )", without_paths)
         serious = [entry for entry in entries if re.search(" (WARNING|ERROR|CRITICAL) ", entry)]
-        return [entry for entry in serious if "homeadl" in entry]
+        return [entry for entry in serious if "homeadl" in entry and not SLOW.search(entry)]

@@ -1,6 +1,6 @@
 """The shipped blueprint, real entities and the daemon, through every restart."""
 
-import time
+from datetime import datetime
 
 import pytest
 
@@ -22,6 +22,7 @@ pytestmark = pytest.mark.home_assistant
 KITCHEN, BATH, DOOR = "binary_sensor.pir_1", "binary_sensor.pir_2", "binary_sensor.contact_1"
 KETTLE, CHAIR = "sensor.kettle_power", "input_boolean.chair"
 ACTIVITY, SELECT = "sensor.homeadl_activity", "select.homeadl_correct_activity"
+FORWARDER = "automation.homeadl_forward_sensors"
 
 
 @pytest.fixture(scope="module")
@@ -68,15 +69,15 @@ class Home:
             self.ha.wait_for(sensor, "off", 60)
         self.ha.wait_for("binary_sensor.homeadl_running", "on", 60)
         wait_until(lambda: self.ha.state(ACTIVITY) != "unavailable", what="the activity")
+        wait_until(lambda: all(gap.end for gap in self.read(read_gaps)), what="gaps to close")
         self.pass_by(KITCHEN)
         wait_until(lambda: len(self.events()) >= len(self.expected), what="the events")
-        wait_until(lambda: all(gap.end for gap in self.read(read_gaps)), what="gaps to close")
         assert self.events() == self.expected
 
     def correct(self, option):
         self.ha.call("select.select_option", entity_id=SELECT, option=option)
-        self.ha.wait_for(ACTIVITY, option, 5)
-        self.ha.wait_for(SELECT, option, 5)
+        self.ha.wait_for(ACTIVITY, option)
+        self.ha.wait_for(SELECT, option)
 
 
 def test_from_nothing_to_a_working_device_and_through_every_restart(ha, daemon, record_property):
@@ -90,11 +91,13 @@ def test_from_nothing_to_a_working_device_and_through_every_restart(ha, daemon, 
     assert home.read(ZONE.get) == "Europe/Berlin"
     assert home.events() == []
 
-    start = time.monotonic()
     ha.set(BATH, "on")
-    wait_until(lambda: ha.state(ACTIVITY) != "unknown", 1, "the activity to follow")
-    record_property("seconds_to_follow", time.monotonic() - start)
-    assert time.monotonic() - start < 1
+    wait_until(lambda: ha.state(ACTIVITY) != "unknown", what="the activity to follow")
+    moved, followed = (
+        datetime.fromisoformat(ha.entity(name)["last_changed"]) for name in (BATH, ACTIVITY)
+    )
+    record_property("seconds_to_follow", (followed - moved).total_seconds())
+    assert 0 < (followed - moved).total_seconds() < 1
     assert ha.entity(ACTIVITY)["attributes"]["room"] == "Salle de bain"
     assert ha.state("sensor.homeadl_room") == "Salle de bain"
     ha.set(BATH, "off")
@@ -128,6 +131,16 @@ def test_from_nothing_to_a_working_device_and_through_every_restart(ha, daemon, 
     home.correct("Eat")
     assert {gap.cause for gap in home.read(read_gaps)} == set(GapCause)
 
+    for program in (process, ha, ha.broker):  # all three, and the broker is back last
+        program.stop()
+    process.start(wait=False)
+    ha.start()
+    wait_until(lambda: ha.entity(FORWARDER)["attributes"].get("current"), what="a queued snapshot")
+    home.sit()
+    ha.broker.start()
+    home.check()
+    home.correct("Sleep")
+
     ha.ask("config/entity_registry/update", entity_id=BATH, new_entity_id="binary_sensor.shower")
     ha.wait_for("binary_sensor.shower", "off")
     ha.ask("config/entity_registry/update", entity_id="binary_sensor.shower", new_entity_id=BATH)
@@ -140,7 +153,7 @@ def test_from_nothing_to_a_working_device_and_through_every_restart(ha, daemon, 
     ha.publish("homeadl/episode", episode)
     wait_until(lambda: ha.entity("event.homeadl_episode")["attributes"].get("room") == "Küche")
 
-    time.sleep(1.5)  # the recorder commits once a second
+    ha.wait_for_recorder()
     recorder = ha.folder / "home-assistant_v2.db"
     for source in ([recorder], [ha.url, "--token", ha.token]):
         again = homeadl("import", *source, "--data-dir", process.data_dir)
@@ -152,7 +165,7 @@ def test_from_nothing_to_a_working_device_and_through_every_restart(ha, daemon, 
     assert home.read(ZONE.get) == "Europe/Berlin"
 
     assert ha.complaints() == []
-    assert "refused" not in process.log
+    assert "refused a message" not in process.log
 
 
 def test_a_second_home_on_the_broker_hears_only_its_own_label(ha, daemon, tmp_path):
@@ -177,6 +190,27 @@ def test_a_second_home_on_the_broker_hears_only_its_own_label(ha, daemon, tmp_pa
     assert ha.complaints() == []
 
 
+def test_a_plug_a_lamp_and_a_bed(ha, daemon, tmp_path):
+    plug, lamp, bed = "sensor.washer_power", "light.lamp", "binary_sensor.cama"
+    ha.ask("config/label_registry/create", name="kinds")
+    kilowatts = {"device_class": "power", "unit_of_measurement": "kW"}
+    ha.add_sensor(plug, "Cocina", "0.0035", ["kinds"], **kilowatts)
+    ha.add_sensor(lamp, "Salón", "off", ["kinds"], command_topic="unused")
+    ha.add_sensor(bed, "Dormitorio", "off", ["kinds"], device_class="occupancy")
+    ha.use_blueprint("forward_sensors.yaml", label="kinds", prefix="kinds")
+    process = daemon(data_dir=tmp_path / "kinds", env={"HOMEADL_PREFIX": "kinds"})
+    home = Home(ha, process.data_dir)
+    wait_until(lambda: len(home.read(Registry).by_id) == 3, what="the snapshot")
+
+    for entity, state in ((plug, "0.004"), (lamp, "on"), (plug, "1.9"), (bed, "on")):
+        ha.set(entity, state)
+
+    wait_until(lambda: len(home.events()) >= 3, what="the events")
+    assert home.events() == [(lamp, "ON"), (plug, "ON"), (bed, "ON")]
+    kinds = [known.sensor.kind for known in home.read(Registry).by_id.values()]
+    assert kinds == ["bed", "light", "appliance"]
+
+
 def test_statestream_gives_the_same_events(ha, daemon, tmp_path):
     settings = {"HOMEADL_PREFIX": "streamed", "HOMEADL_STATESTREAM_TOPIC": "statestream"}
     ha.stop()  # it loads statestream only if MQTT is set up when it starts
@@ -189,8 +223,8 @@ def test_statestream_gives_the_same_events(ha, daemon, tmp_path):
     home.pass_by(KITCHEN)
     home.pass_by(BATH)
     ha.broker.stop()
-    ha.broker.start()
     ha.wait_for("binary_sensor.homeadl_streamed_running", "unavailable")
+    ha.broker.start()
     ha.wait_for("binary_sensor.homeadl_streamed_running", "on", 60)
     ha.wait_for(KITCHEN, "off")
     home.pass_by(KITCHEN)

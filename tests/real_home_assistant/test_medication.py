@@ -1,6 +1,7 @@
 """The dose entities and the phone blueprint, on the wall clock."""
 
-from datetime import UTC
+from datetime import UTC, datetime
+from zoneinfo import ZoneInfo
 
 import pytest
 
@@ -15,6 +16,8 @@ pytestmark = pytest.mark.home_assistant
 
 DOSE, OVERDUE = "sensor.homeadl_dose_heart_pills", "binary_sensor.homeadl_medication_overdue"
 ALERT = "event.homeadl_medication_alert"
+# It is about noon there, so that no window reaches into tomorrow.
+ZONE = ZoneInfo(f"Etc/GMT{datetime.now(UTC).hour - 12:+}")
 
 # Stands in for a phone: it passes on what the blueprint asks the notify action to send.
 PHONE = {
@@ -33,7 +36,7 @@ PHONE = {
 
 def add_dose(store, name, closes_in, windows=()):
     now = wall_clock()
-    faces = (to_datetime(now + closes_in + ago, UTC).time() for ago in (-SECOND, 0))
+    faces = (to_datetime(now + closes_in + ago, ZONE).time() for ago in (-SECOND, 0))
     windows = [*windows, Window(name, *faces, pillboxes=("box",))]
     with store.writing() as db:
         set_windows(db, windows, now)
@@ -51,7 +54,7 @@ def test_a_reminder_reaches_the_phone_and_its_button_confirms(home_assistant, li
     def told(words):
         return listener.wait_for("phone", lambda heard: words in heard.json["message"], 60).json
 
-    with Store(daemon().data_dir) as store:
+    with Store(daemon("--timezone", ZONE.key).data_dir) as store:
         add_dose(store, "Heart pills", 30 * MINUTE)
         ha.wait_for(DOSE, "upcoming")
         assert ha.state("sensor.homeadl_next_dose") != "unknown"

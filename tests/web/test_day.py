@@ -52,6 +52,18 @@ def test_a_gap_is_hatched_and_explained(visitor):
     )
 
 
+def test_an_outage_is_no_long_nap_unless_a_person_or_late_events_fill_it(visitor):
+    start, end = at("2024-10-20 12:00"), at("2024-10-20 16:00")
+    visitor.write(replace_episodes, start - HOUR, end, [Episode("Nap", start - HOUR, end)])
+    visitor.write(add_gap, Gap(GapCause.DAEMON, start, end))
+    visitor.write(add_correction, Span("Piano", end - HOUR, end), NOW)
+    text = visitor.open("/?day=2024-10-20").text
+    for line in ("11:00 Nap 1 h", "12:00 Not known 3 h", "15:00 Piano Answered 1 h"):
+        assert line in text
+    import_events(visitor.store, [Event(start + HOUR, Sensor("Sofa"), "ON")], ZONE)
+    assert "11:00 Nap 4 h" in visitor.open("/?day=2024-10-20").text
+
+
 def test_deafness_and_failing_threads_show_on_every_page(visitor):
     visitor.write(add_gap, Gap(GapCause.SOURCE, NOW - HOUR, None, "Home Assistant"))
     visitor.health["writer"] = False

@@ -24,7 +24,7 @@ from homeadl.web.diary import diary
 from homeadl.web.lanes import LANES, lane_of
 from homeadl.web.pages.medication import doses_to_watch
 from homeadl.web.sensed import busy_minutes, first_events
-from homeadl.web.unheard import deaf_spans, read_unheard
+from homeadl.web.unheard import deaf_spans, read_unheard, without_outages
 from homeadl.web.visit import visit
 
 QUESTIONS_A_DAY = 5
@@ -44,8 +44,10 @@ def show() -> ResponseReturnValue:
     if day > here.today:
         return redirect(url_for("day.show"))
     axis = Axis(day, here.zone)
-    episodes = read_timeline(db, axis.start, axis.end, now)
     gaps = read_unheard(axis.start, axis.end)
+    deaf = deaf_spans(gaps)
+    heard = without_outages(read_timeline(db, axis.start, axis.end, now), deaf)
+    episodes = [episode for episode in heard if axis.within(episode.start, episode.end)]
     last_event = time_before(db, now + DAY)
     return render_template(
         "day.html",
@@ -61,7 +63,7 @@ def show() -> ResponseReturnValue:
         relabelling=newest_mark(db) is not None,
         lanes=_lanes(axis, episodes),
         gaps=gaps,
-        deaf=deaf_spans(gaps),
+        deaf=deaf,
         rooms=busy_minutes(db, axis) if "events" in request.args else None,
         parts=diary(axis, episodes, now) if episodes else [],
         questions=_questions(axis, episodes),
