@@ -9,6 +9,7 @@ import numpy as np
 
 from homeadl.events import Event
 from homeadl.events.activities import OTHER, group_of
+from homeadl.events.times import HOUR
 from homeadl.recognition.arrays import Bools, Ints
 from homeadl.recognition.ballot import Method
 from homeadl.recognition.model import Model
@@ -22,6 +23,7 @@ from homeadl.training.scores import Scores
 FEWEST_SPANS, MOST_SPANS = 10, 300
 """The newest third of the new labelled spans is judged, within these limits."""
 
+_FEWEST_HOURS = 6  # with less of ordinary life to compare, one label would be given to everything
 _MOST_JUDGED = 20_000
 _CLOSE_ROWS = 3000
 
@@ -54,6 +56,8 @@ def challenge(
     record = Record.of(events, zone)
     if not record.labelled.any():
         return Verdict(None, False, "There are no labels to learn from yet.", {})
+    if np.ptp(record.times) < _FEWEST_HOURS * HOUR:
+        return Verdict(None, False, f"Under {_FEWEST_HOURS} hours of events are too few.", {})
     if record.digest() == serving.lessons.digest:
         return Verdict(None, False, "The serving model has learnt every label already.", {})
 
