@@ -5,6 +5,7 @@ from datetime import datetime
 import pytest
 
 from homeadl.events import GapCause, Span
+from homeadl.events.activities import AWAY, spoken
 from homeadl.events.times import MINUTE, wall_clock
 from homeadl.home.schedule import set_windows
 from homeadl.medication import Window, parse_clock
@@ -44,7 +45,7 @@ class Home:
     """Changes entities, and keeps the list of the events that homeadl should have."""
 
     def __init__(self, ha, folder):
-        self.ha, self.folder, self.expected = ha, folder, []
+        self.ha, self.folder, self.expected, self.chosen = ha, folder, [], []
 
     def read(self, query):
         with Store(self.folder) as store, store.reading() as db:
@@ -74,7 +75,12 @@ class Home:
         wait_until(lambda: len(self.events()) >= len(self.expected), what="the events")
         assert self.events() == self.expected
 
-    def correct(self, option):
+    def correct(self):
+        """Choose an activity that is not showing and was not chosen before, whatever the model."""
+        select = self.ha.entity(SELECT)
+        taken = {select["state"], spoken(AWAY), *self.chosen}
+        option = min(set(select["attributes"]["options"]) - taken)
+        self.chosen.append(option)
         self.ha.call("select.select_option", entity_id=SELECT, option=option)
         self.ha.wait_for(ACTIVITY, option)
         self.ha.wait_for(SELECT, option)
@@ -106,20 +112,20 @@ def test_from_nothing_to_a_working_device_and_through_every_restart(ha, daemon, 
     home.sit(times=25)
     home.check()
 
-    home.correct("Dress")
-    assert [span.activity for span in home.read(read_corrections).values()] == ["Dress"]
+    home.correct()
+    assert [spoken(span.activity) for span in home.read(read_corrections).values()] == home.chosen
 
     ha.stop()
     ha.start()
     home.check()
-    home.correct("Work")
+    home.correct()
 
     ha.broker.stop()
     ha.wait_for(KITCHEN, "unavailable")
     home.sit()
     ha.broker.start()
     home.check()
-    home.correct("Relax")
+    home.correct()
 
     process.kill()
     ha.wait_for(ACTIVITY, "unavailable")
@@ -128,7 +134,7 @@ def test_from_nothing_to_a_working_device_and_through_every_restart(ha, daemon, 
     home.expected.append((DOOR, "CLOSE"))
     process.start()
     home.check()
-    home.correct("Eat")
+    home.correct()
     assert {gap.cause for gap in home.read(read_gaps)} == set(GapCause)
 
     for program in (process, ha, ha.broker):  # all three, and the broker is back last
@@ -139,7 +145,7 @@ def test_from_nothing_to_a_working_device_and_through_every_restart(ha, daemon, 
     home.sit()
     ha.broker.start()
     home.check()
-    home.correct("Sleep")
+    home.correct()
 
     ha.ask("config/entity_registry/update", entity_id=BATH, new_entity_id="binary_sensor.shower")
     ha.wait_for("binary_sensor.shower", "off")
