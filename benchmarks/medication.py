@@ -1,23 +1,21 @@
 """Doses in real homes: the model and the windows come from the first two thirds of each log.
 
-    python -m benchmarks.medication CACHE LOG... [--budget SECONDS] [--starter]
+    python -m benchmarks.medication CACHE LOG... [--starter]
 
-Models and their episodes are kept in the folder CACHE; empty it after changing the recogniser.
 A true dose is a run of the log's own medicine labels. The homes have no pill box, so one is
 played by an opening at the start of each true dose.
 """
 
-import argparse
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 from datetime import UTC
 from operator import attrgetter
-from pathlib import Path
 
 import msgspec
 from msgspec.structs import replace
 
+from benchmarks import homes
 from homeadl.events import Episode, Event, Sensor, SensorKind
 from homeadl.events.times import DAY, HOUR, MINUTE
 from homeadl.medication import Dose, Evidence, Intake, Schedule, Slot, Status, Window
@@ -27,10 +25,7 @@ from homeadl.medication.logs import track_log
 from homeadl.medication.slots import nearest
 from homeadl.medication.suggestions import suggest
 from homeadl.recognition.episodes import episodes_of
-from homeadl.recognition.model import Model, starter_model
 from homeadl.recognition.recogniser import MEMORY, SETTLE, label_log
-from homeadl.sources.casas import read_log
-from homeadl.training.fit import BUDGET_S, train
 
 BOX = Sensor("Pill/Box", kind=SensorKind.DOOR)
 TICK = Sensor("Clock", kind=SensorKind.AMBIENT)  # moves a log's end without being a sign of life
@@ -49,20 +44,14 @@ COLUMNS = {
 
 
 class Home:
-    """One log, cut at two thirds of its events."""
+    """A home's true doses, the windows that its past suggests, and the episodes of its model."""
 
-    def __init__(self, path: Path, cache: Path, budget: float, *, starter: bool) -> None:
-        self.name = path.name.partition(".")[0]
-        self.cache = cache / f"{self.name}{'-starter' * starter}"
-        self.cache.mkdir(parents=True, exist_ok=True)
-        events = read_log(path).events
-        past = events[: 2 * len(events) // 3]
-        self.events = sorted(events, key=attrgetter("time"))
-        self.cut = past[-1].time
-        file = self.cache / "model.npz"
-        if not starter and not file.exists():
-            train([(past, UTC)], budget_s=budget).save(file)
-        self.model = starter_model() if starter else Model.load(file)
+    def __init__(self, home: homes.Home, *, starter: bool) -> None:
+        self.cache = home.cache / ("starter episodes" if starter else "episodes")
+        self.cache.mkdir(exist_ok=True)
+        self.events = sorted(home.events, key=attrgetter("time"))
+        self.cut = home.past[-1].time
+        self.model = home.starter if starter else home.model
         self.truth = runs(guesses(Episode(e.label or "", e.time, e.time) for e in self.events))
         found = suggest((run.time for run in self.truth if run.time <= self.cut), UTC)
         self.windows = [suggestion.window for suggestion in found]
@@ -161,17 +150,13 @@ def print_row(name: str, counts: Counter[str]) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("cache", type=Path)
-    parser.add_argument("logs", type=Path, nargs="+")
-    parser.add_argument("--budget", type=float, default=BUDGET_S, help="seconds to train a home")
-    parser.add_argument("--starter", action="store_true", help="train nothing")
+    parser = homes.arguments(__doc__)
+    parser.add_argument("--starter", action="store_true", help="use no labels of the home itself")
     options = parser.parse_args()
     print(f"| Home | {' | '.join(COLUMNS)} |\n|{' --- |' * (len(COLUMNS) + 1)}")
     total: Counter[str] = Counter()
-    for path in options.logs:
-        home = Home(path, options.cache, options.budget, starter=options.starter)
-        counts = measure(home)
+    for home in homes.read_homes(options):
+        counts = measure(Home(home, starter=options.starter))
         print_row(home.name, counts)
         total += counts
     print_row("All", total)

@@ -1,30 +1,25 @@
 """How steady and how right the published state and the timeline's episodes are on real homes.
 
-    python benchmarks/steadiness.py [--starter] LOG...
+    python -m benchmarks.steadiness CACHE LOG... [--starter]
 
 A model is trained on the first two thirds of each labelled log, and the rest is scored. With
---starter nothing is trained, and activities are compared by their coarse groups.
+--starter the model comes from the other homes, and activities are compared by their coarse groups.
 """
 
-import argparse
 from collections.abc import Callable, Sequence
 from datetime import tzinfo
 from itertools import groupby, pairwise
-from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
+from benchmarks.homes import arguments, read_homes, show
 from homeadl.events import Episode, Event
 from homeadl.events.activities import AWAY, BATHROOM, MEDICINE, SLEEP, UNKNOWN, group_of
 from homeadl.events.times import DAY, MINUTE, SECOND
 from homeadl.recognition.episodes import episodes_of
-from homeadl.recognition.model import starter_model
 from homeadl.recognition.recogniser import Label, label_log
 from homeadl.recognition.silence import AWAY_AFTER
 from homeadl.recognition.state import Steadier
-from homeadl.sources.casas import read_log
-from homeadl.training.fit import train
 from homeadl.training.results import LONGEST_HOLD, two_thirds
 
 Steps = list[tuple[int, str]]
@@ -140,27 +135,16 @@ def measure(live: list[Label], settled: list[Label], zone: tzinfo, starter: bool
     }
 
 
-def show(homes: dict[str, dict]) -> None:
-    """Print each home's figures, and their means."""
-    table = pd.DataFrame(homes).T
-    table.loc["mean"] = table.mean()
-    print(table.to_string(float_format=lambda x: f"{x:.3f}" if x <= 1 else f"{x:.0f}", na_rep="-"))
-
-
 def main() -> None:
     """Measure the logs named on the command line."""
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("logs", nargs="+", type=Path)
+    parser = arguments(__doc__)
     parser.add_argument("--starter", action="store_true")
-    options = parser.parse_args()
-    homes = {}
-    for path in options.logs:
-        log = read_log(path)
-        past = log.events[: two_thirds(log.events)]
-        model = starter_model() if options.starter else train([(past, log.zone)])
-        labels = label_log(model, log.zone, log.events)
-        homes[path.name.split(".")[0]] = measure(*labels, log.zone, options.starter)
-    show(homes)
+    asked = parser.parse_args()
+    figures = {}
+    for home in read_homes(asked):
+        labels = label_log(home.starter if asked.starter else home.model, home.zone, home.events)
+        figures[home.name] = measure(*labels, home.zone, asked.starter)
+    show("The last third", figures)
 
 
 if __name__ == "__main__":

@@ -33,6 +33,9 @@ if TYPE_CHECKING:
     metavar="SECONDS",
     help="Make do with fewer trees and less tuning rather than take much longer.",
 )
+@click.option(
+    "--starter", is_flag=True, help="Build a starter model instead, from one log for each home."
+)
 def command(
     logs: tuple[Path, ...],
     out: Path,
@@ -42,6 +45,7 @@ def command(
     sensor_map: Path | None,
     seed: int,
     budget: float,
+    starter: bool,
 ) -> None:
     """Train a model on one home's labelled logs, or on a data folder.
 
@@ -54,19 +58,26 @@ def command(
     from homeadl.cli.progress import progress
 
     check_output(out, *logs, sensor_map, config)
+    if starter and data_dir:
+        raise click.UsageError("--starter learns from logs, not from --data-dir")
     read = [load(path, timezone, sensor_map) for path in logs]
 
     from homeadl.training.fit import train
+    from homeadl.training.starter import build
 
     with ExitStack() as stack:
         sources = [(iter(log.events), log.zone) for log in read]
-        if data_dir or not logs:
+        if not starter and (data_dir or not logs):
             from homeadl.cli.home import open_home
             from homeadl.store.events import read_events
 
             store, zone = stack.enter_context(open_home(config, data_dir, timezone))
             sources.append((read_events(stack.enter_context(store.reading())), zone))
-        model = train(sources, seed=seed, budget_s=budget, report=stack.enter_context(progress()))
+        report = stack.enter_context(progress())
+        if starter:
+            model = build([(log.events, log.zone) for log in read], seed=seed, report=report)
+        else:
+            model = train(sources, seed=seed, budget_s=budget, report=report)
     model.save(out)
     click.echo(_describe(model, out))
 

@@ -78,7 +78,7 @@ class Activity:
         since, recent = before.since, before.recent
         if changed := state.activity != before.activity or since > now + HOUR:
             since = state.since if since < state.since <= now else now
-            recent = _recent(before, since)
+            recent = _recent(before, self._payload["room"], since)
         self._present = Present(
             state.activity, since, state.room, state.confidence, state.asleep, state.away, recent
         )
@@ -99,7 +99,7 @@ def _payload(present: Present, turn: Turn) -> dict[str, str]:
     return {"activity": present.activity, "since": since, "room": present.room}
 
 
-def _recent(ended: Present, now: int) -> tuple[Episode, ...]:
+def _recent(ended: Present, begun_in: str, now: int) -> tuple[Episode, ...]:
     """The last hour's activities, which stand in for episodes until those have settled."""
-    last = Episode(ended.activity, ended.since, now, ended.room, ended.confidence)
+    last = Episode(ended.activity, ended.since, now, begun_in, ended.confidence)
     return tuple(e for e in (*ended.recent, last) if now - HOUR < e.end <= now and e.start < e.end)

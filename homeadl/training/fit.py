@@ -14,14 +14,11 @@ from homeadl.training.examples import Examples, gather
 from homeadl.training.measures import calibration_error, confusion, count_doses, headline
 from homeadl.training.pupil import Adapter, Pupil
 from homeadl.training.record import Record
-from homeadl.training.school import Report, Taught, teach
+from homeadl.training.school import Report, Taught, half, silently, teach
 from homeadl.training.scores import Scores
+from homeadl.training.spotter import spot_doses
 
 BUDGET_S = 600.0
-
-
-def silently(_stage: str, _share: float) -> None:
-    """Report progress to nobody."""
 
 
 def train(
@@ -60,7 +57,11 @@ def fit(
         else:
             pupil = Adapter(examples, hindsight, adviser or starter_model())
         until = deadline if hindsight else deadline - 0.6 * (deadline - time.monotonic())
-        return teach(pupil, seed, until, lambda stage, done: report(stage, (hindsight + done) / 2))
+        doses = None
+        if hindsight and examples.method is Method.OWN:  # only settled labels count as evidence
+            doses, pupil.doses = spot_doses(pupil, seed, until)
+        taught = teach(pupil, seed, until, half(report, hindsight))
+        return taught._replace(voter=taught.voter._replace(doses=doses))
 
     live, settled = lesson(False), lesson(True)
     lessons = Lessons(

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from homeadl.events import Event, SensorKind
+from homeadl.events.times import DAY
 
 
 def held(events: Sequence[Event], hold: int, *, retrigger: bool = True) -> list[Event]:
@@ -41,3 +42,11 @@ def by_room(events: Sequence[Event]) -> list[Event]:
         for sensor in {event.sensor for event in events}
     }
     return [replace(event, sensor=merged[event.sensor]) for event in events]
+
+
+def afresh(events: Sequence[Event], every: int) -> list[Event]:
+    """``events`` in runs of ``every``, each as the first that a newly set up home would hear.
+
+    Without these, a model takes the silence before its first event for a night's sleep.
+    """
+    return [replace(e, time=e.time + n // every * 2 * DAY) for n, e in enumerate(events)]

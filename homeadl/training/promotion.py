@@ -14,10 +14,10 @@ from homeadl.recognition.arrays import Bools, Ints
 from homeadl.recognition.ballot import Method
 from homeadl.recognition.model import Model
 from homeadl.recognition.recogniser import Recogniser
-from homeadl.training.fit import BUDGET_S, fit, silently
+from homeadl.training.fit import BUDGET_S, fit
 from homeadl.training.measures import confusion, headline
 from homeadl.training.record import Record
-from homeadl.training.school import Report
+from homeadl.training.school import Report, silently
 from homeadl.training.scores import Scores
 
 FEWEST_SPANS, MOST_SPANS = 10, 300
@@ -55,7 +55,7 @@ def challenge(
     deadline = time.monotonic() + 0.85 * budget_s
     record = Record.of(events, zone)
     if not record.labelled.any():
-        return Verdict(None, False, "There are no labels to learn from yet.", {})
+        return Verdict(None, False, "No sensor event has a label yet; correct a few episodes.", {})
     if np.ptp(record.times) < _FEWEST_HOURS * HOUR:
         return Verdict(None, False, f"Under {_FEWEST_HOURS} hours of events are too few.", {})
     if record.digest() == serving.lessons.digest:

@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from sklearn.tree import DecisionTreeClassifier, ExtraTreeRegressor
+from sklearn.tree import DecisionTreeClassifier, ExtraTreeClassifier, ExtraTreeRegressor
 
 from homeadl.events.activities import GROUPS, MEDICINE, group_of
 from homeadl.recognition import features
@@ -22,11 +22,14 @@ class Pupil:
     """A forest that learns a home's activities from all the features.
 
     Overlapping windows repeat each other, so many trees on small draws beat few on large ones.
+    The table holds cube roots, so that a random threshold parts seconds as readily as hours.
     """
 
     largest = Cut(trees=200, depth=30)
-    draws = 3000
+    draws = 4000
+    priors = (-0.2, 0.3)
     advice: Ints | None = None
+    doses: Ints | None = None
 
     def __init__(self, examples: Examples, hindsight: bool) -> None:
         self.examples, self.hindsight = examples, hindsight
@@ -58,12 +61,15 @@ class Pupil:
         """The activity that each of ``rows`` gets from ``votes``, and its part of them."""
         weights = self.weights(prior)
         advice = None if self.advice is None else self.advice[rows]
-        return self.ballot.winners(self.ballot.shares(votes, trees, weights, advice), weights)
+        shares = self.ballot.shares(votes, trees, weights, advice)
+        if self.doses is not None:
+            shares = self.ballot.spotted(shares, self.doses[rows])
+        return self.ballot.winners(shares, weights)
 
     def widened(self, forest: Forest) -> Forest:
-        """A forest grown on ``table``, made to read all the features."""
+        """A forest grown on ``table``, made to read all the features as they are."""
         feature = np.where(forest.feature == LEAF, LEAF, self._columns[forest.feature])
-        return Forest(feature.astype(np.int16), forest.threshold, forest.votes)
+        return Forest(feature.astype(np.int16), forest.threshold**3, forest.votes)
 
     def _describe(self, stream: Ints, rows: Ints) -> Table:
         return features.describe(stream, rows, len(self.examples.sensors), self.hindsight)
@@ -73,8 +79,12 @@ class Pupil:
         varies[0] = True  # a table needs a column
         self._columns = np.flatnonzero(varies)
         self.table: Table = table.take(self._columns, axis=1)
+        np.cbrt(self.table, out=self.table)
 
     def _sapling(self, seed: int) -> Any:
+        """Trees with the best thresholds and trees with random ones err differently."""
+        if seed % 3:
+            return ExtraTreeClassifier(max_features=0.08, random_state=seed)
         return DecisionTreeClassifier(criterion="entropy", max_features=0.04, random_state=seed)
 
 

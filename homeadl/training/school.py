@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,6 +21,15 @@ Report = Callable[[str, float], None]
 _TREES_A_ROUND = 20
 
 
+def silently(_stage: str, _share: float) -> None:
+    """Report progress to nobody."""
+
+
+def half(report: Report, second: bool) -> Report:
+    """Report the progress of one half of a job."""
+    return lambda stage, share: report(stage, (second + share) / 2)
+
+
 class Taught(NamedTuple):
     """A voter, the settings that it was given and why, and what it said of held-out rows."""
 
@@ -35,13 +45,14 @@ def teach(pupil: Pupil, seed: int, deadline: float, report: Report) -> Taught:
     """
     whole, *folds = grow(pupil, seed, deadline, report)
     largest = Cut(whole.forest.trees, pupil.largest.depth)
+    setting = partial(Setting.at, largest=largest, priors=pupil.priors)
     point, held_out, calibration = USUAL, None, KNOTS.clip(0, 0.9)
     history: list[float] = []
     if folds:
         trials = Trials(pupil, folds, seed)
 
         def fitness(point: Floats) -> float:
-            return trials.fitness(Setting.at(point, largest))
+            return trials.fitness(setting(point))
 
         def carry_on(share: float) -> bool:
             report("Tuning", 0.8 + 0.2 * share)
@@ -50,9 +61,9 @@ def teach(pupil: Pupil, seed: int, deadline: float, report: Report) -> Taught:
         point, _, history = search(
             fitness, len(USUAL), SWARM, seed=seed, start=USUAL.tolist(), carry_on=carry_on
         )
-        held_out = trials.held_out(Setting.at(point, largest))
+        held_out = trials.held_out(setting(point))
         calibration = calibrate(held_out.won, held_out.said == pupil.examples.label[held_out.rows])
-    cut, prior = Setting.at(point, largest)
+    cut, prior = setting(point)
     voter = Voter(pupil.widened(whole.cut(cut)), pupil.weights(prior), calibration)
     return Taught(voter, cut._asdict() | {"prior": prior, "convergence": history}, held_out)
 

@@ -17,7 +17,6 @@ from homeadl.training.swarm import Swarm
 SWARM = Swarm(particles=12, iterations=10)
 
 _SHALLOWEST, _LARGEST_SPLIT, _MOST_SMOOTHING = 6, 32, 3
-_PRIORS = (-0.2, 0.3)
 _TRIAL_ROWS = 9000
 _ROWS_AT_ONCE = 256
 
@@ -29,7 +28,7 @@ class Setting(NamedTuple):
     prior: float
 
     @classmethod
-    def at(cls, point: Floats, largest: Cut) -> Self:
+    def at(cls, point: Floats, largest: Cut, priors: tuple[float, float]) -> Self:
         """The setting at a point of the unit cube, which is what the swarm flies through."""
         trees, depth, split, smoothing, prior = point.tolist()
         cut = Cut(
@@ -38,7 +37,7 @@ class Setting(NamedTuple):
             split=round(2 * (_LARGEST_SPLIT / 2) ** split),
             smoothing=round(smoothing * _MOST_SMOOTHING),
         )
-        return cls(cut, round(float(np.interp(prior, (0, 1), _PRIORS)), 3))
+        return cls(cut, round(float(np.interp(prior, (0, 1), priors)), 3))
 
 
 USUAL = np.array([1, 1, 0, 0, 0.5])

@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from homeadl.simulator import simulate
 from homeadl.training import paper
-from homeadl.training.fit import silently
 from homeadl.training.growth import Cut
+from homeadl.training.school import silently
 
 EVENTS = simulate(2, pace=0.1)
 
