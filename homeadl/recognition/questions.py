@@ -1,5 +1,6 @@
 """Which episodes are most worth asking a person about."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 
@@ -10,14 +11,16 @@ from homeadl.events.times import MINUTE
 _WORTH_AN_EVENT = 2 * MINUTE
 
 
-def pick(episodes: Sequence[Episode], answered: Sequence[Span], count: int = 5) -> list[Episode]:
-    """Up to ``count`` of a day's episodes, in time order.
+def pick(
+    episodes: Sequence[Episode], answered: Sequence[Span], times: Sequence[int], count: int = 5
+) -> list[Episode]:
+    """Up to ``count`` of a day's episodes, in time order. ``times`` are its events', ascending.
 
     An answer teaches most where the model is likely to be wrong about much, and less where a like
     episode has been asked about. Nobody is asked about an absence, which holds nothing to learn.
 
     >>> day = [Episode("Eat", 0, MINUTE, confidence=0.4), Episode("Sleep", MINUTE, 2 * MINUTE)]
-    >>> [episode.activity for episode in pick(day, [], 1)]
+    >>> [episode.activity for episode in pick(day, [], [0, MINUTE], count=1)]
     ['Eat']
     """
     asked = Counter(span.activity for span in answered)
@@ -30,7 +33,8 @@ def pick(episodes: Sequence[Episode], answered: Sequence[Span], count: int = 5) 
     ]
 
     def worth(episode: Episode) -> float:
-        size = getattr(episode, "events", 0) + (episode.end - episode.start) / _WORTH_AN_EVENT
+        events = bisect_left(times, episode.end) - bisect_left(times, episode.start)
+        size = events + (episode.end - episode.start) / _WORTH_AN_EVENT if events else 0
         return float((1 - episode.confidence) * size / (1 + asked[episode.activity]) ** 0.5)
 
     picked: list[Episode] = []

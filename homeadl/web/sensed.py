@@ -33,6 +33,12 @@ def busy_minutes(db: Connection, axis: Axis) -> dict[str, list[float]]:
     return {room: [axis.at(tick * TICK) for tick in sorted(ticks[room])] for room in sorted(ticks)}
 
 
+def event_times(db: Connection, axis: Axis) -> list[int]:
+    """The times of a day's events, ascending."""
+    time = events.c.time
+    return list(db.scalars(select(time).where(time >= axis.start, time < axis.end).order_by(time)))
+
+
 def first_events(db: Connection, start: int, end: int, most: int) -> tuple[list[Event], int | None]:
     """The first events of a time, and where to go on from if there are more."""
     found = list(islice(read_events(db, start, end), most + 1))

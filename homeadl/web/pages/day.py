@@ -23,7 +23,7 @@ from homeadl.web.choices import alternatives, around
 from homeadl.web.diary import diary
 from homeadl.web.lanes import LANES, lane_of
 from homeadl.web.pages.medication import doses_to_watch
-from homeadl.web.sensed import busy_minutes, first_events
+from homeadl.web.sensed import busy_minutes, event_times, first_events
 from homeadl.web.unheard import deaf_spans, read_unheard, without_outages
 from homeadl.web.visit import visit
 
@@ -102,6 +102,6 @@ def _questions(axis: Axis, episodes: Sequence[Episode]) -> list[tuple[Episode, l
     answered = list(read_corrections(here.db, axis.start, axis.end).values())
     left = QUESTIONS_A_DAY - len(answered)
     settled = [e for e in episodes if not e.corrected and e.end <= here.now - SETTLE]
-    asked = pick(settled, answered, left) if left > 0 else []
+    asked = pick(settled, answered, event_times(here.db, axis), left) if left > 0 else []
     usual = around(axis.start) if asked else []
     return [(episode, alternatives(episode, usual, OTHER_ANSWERS)) for episode in asked]
