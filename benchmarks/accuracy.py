@@ -8,8 +8,9 @@ from typing import Any
 from unittest.mock import patch
 
 import numpy as np
+import pandas as pd
 
-from benchmarks.homes import Figures, Home, arguments, mean_of, read_homes, show
+from benchmarks.homes import Figures, Home, arguments, mean_of, read_homes, score, show
 from homeadl.recognition.arrays import Floats
 from homeadl.recognition.model import SIGHTS
 from homeadl.training import school
@@ -55,7 +56,7 @@ def compare(home: Home) -> dict[str, Figures]:
     for name, way in SEARCHES.items():
         with patch.multiple(school, grow=grow_once, search=way):
             model = train([(home.past, home.zone)], adviser=home.starter)
-        figures[name] = home.score(model)
+        figures[name] = score(home.label(model))
         figures[name] |= {(s, "fitness"): model.scores[s]["convergence"][-1] for s in SIGHTS}
     return figures
 
@@ -70,7 +71,10 @@ def main() -> None:
         means = {name: mean_of([one[name] for one in found]) for name in SEARCHES}
         show("Means over the homes", means, mean=False)
     else:
-        show("The last third", {home.name: home.score(home.model) for home in homes})
+        labelled = {home.name: home.label(home.model) for home in homes}
+        show("The last third", {name: score(rows) for name, rows in labelled.items()})
+        pooled = score(pd.concat(labelled.values()))
+        print("Calibration of all homes together:", [pooled[s, "calibration"] for s in SIGHTS])
 
 
 if __name__ == "__main__":

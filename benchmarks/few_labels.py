@@ -14,7 +14,7 @@ from itertools import groupby
 from joblib import Parallel, delayed
 from msgspec.structs import replace
 
-from benchmarks.homes import Figures, Home, arguments, mean_of, read_homes, show
+from benchmarks.homes import Figures, Home, arguments, mean_of, read_homes, score, show
 from homeadl.events import Episode, Event, Span
 from homeadl.events.times import DAY
 from homeadl.recognition.episodes import episodes_of
@@ -63,7 +63,7 @@ def curve(home: Home, days: int, one_tap: bool) -> dict[str, Figures]:
         if day in SHOWN_DAYS or day == days:
             models[f"day {day}"] = model
     models["all labels"] = home.model
-    return {name: home.score(model, coarse=True) for name, model in models.items()}
+    return {name: score(home.label(model), coarse=True) for name, model in models.items()}
 
 
 def main() -> None:

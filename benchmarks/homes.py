@@ -16,7 +16,7 @@ from msgspec import structs
 from homeadl.events import Event
 from homeadl.events.activities import group_of
 from homeadl.recognition.model import SIGHTS, Model
-from homeadl.recognition.recogniser import MEMORY, Label, label_log
+from homeadl.recognition.recogniser import MEMORY, label_log
 from homeadl.sources.casas import read_log
 from homeadl.training.fit import train
 from homeadl.training.measures import calibration_error, count_doses
@@ -49,19 +49,18 @@ class Home:
         model = self._kept("model", lambda: train([(self.past, self.zone)]))
         return replace(model, adviser=self.starter)
 
-    def score(
-        self, model: Model, *, coarse: bool = False, events: Sequence[Event] | None = None
-    ) -> Figures:
-        """The figures of the last third; of other ``events`` in that time, if they are given."""
+    def label(self, model: Model, events: Sequence[Event] | None = None) -> pd.DataFrame:
+        """Each sight's rows for the last third; for other ``events`` in that time, if given."""
         since = self.events[len(self.past)].time
         heard = [event for event in events or self.events if event.time >= since - MEMORY]
         first = next(at for at, event in enumerate(heard) if event.time >= since)
         both = label_log(model, self.zone, [structs.replace(e, label=None) for e in heard])
-        return {
-            (sight, name): figure
+        return pd.concat(
+            in_time_order(heard[first:], [label.activity for label in labels[first:]])
+            .join(pd.Series([label.confidence for label in labels[first:]], name="confidence"))
+            .assign(sight=sight)
             for sight, labels in zip(SIGHTS, both, strict=True)
-            for name, figure in measure(heard[first:], labels[first:], coarse=coarse).items()
-        }
+        )
 
     def _kept(self, name: str, make: Callable[[], Model]) -> Model:
         file = self.cache / f"{name}.npz"
@@ -70,20 +69,21 @@ class Home:
         return Model.load(file)
 
 
-def measure(events: Sequence[Event], labels: Sequence[Label], *, coarse: bool) -> dict[str, float]:
-    rows = in_time_order(events, [label.activity for label in labels])
-    if coarse:
-        rows[["truth", "said"]] = rows[["truth", "said"]].map(group_of)
-    result, right = Result("", rows), (rows["truth"] == rows["said"]).to_numpy()
-    doses = count_doses(*(rows[column].to_numpy() for column in ("start", "truth", "said")))
-    confidence = np.array([label.confidence for label in labels])[rows.index]
-    return {
-        "accuracy": result.scores.accuracy,
-        "macro F1": result.scores.macro_f1,
-        "per second": result.per_second or 0,
-        "dose F1": 2 * doses.right / max(doses.true + doses.said, 1),
-        "calibration": calibration_error(confidence, right),
-    }
+def score(labelled: pd.DataFrame, *, coarse: bool = False) -> Figures:
+    figures = {}
+    for sight, rows in labelled.groupby("sight"):
+        if coarse:
+            rows[["truth", "said"]] = rows[["truth", "said"]].map(group_of)
+        result, right = Result("", rows), (rows["truth"] == rows["said"]).to_numpy()
+        doses = count_doses(*(rows[column].to_numpy() for column in ("start", "truth", "said")))
+        figures |= {
+            (sight, "accuracy"): result.scores.accuracy,
+            (sight, "macro F1"): result.scores.macro_f1,
+            (sight, "per second"): result.per_second,
+            (sight, "dose F1"): 2 * doses.right / max(doses.true + doses.said, 1),
+            (sight, "calibration"): calibration_error(rows["confidence"].to_numpy(), right),
+        }
+    return figures
 
 
 def arguments(description: str | None) -> argparse.ArgumentParser:

@@ -3,7 +3,7 @@
 python -m benchmarks.starter CACHE LOG...
 """
 
-from benchmarks.homes import arguments, read_homes, show
+from benchmarks.homes import arguments, read_homes, score, show
 from homeadl.events.times import SECOND
 from homeadl.training.paces import by_room, held
 
@@ -19,7 +19,7 @@ PACES = {
 def main() -> None:
     homes = read_homes(arguments(__doc__).parse_args())
     for title, pace in PACES.items():
-        show(title, {h.name: h.score(h.starter, coarse=True, events=pace(h.events)) for h in homes})
+        show(title, {h.name: score(h.label(h.starter, pace(h.events)), coarse=True) for h in homes})
 
 
 if __name__ == "__main__":

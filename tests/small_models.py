@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from homeadl.recognition.ballot import Method
 from homeadl.recognition.model import starter_model
 from homeadl.simulator import simulate
-from homeadl.training import pupil, spotter, starter
+from homeadl.training import pupil, starter
 from homeadl.training.fit import train
 from homeadl.training.growth import Cut
 
@@ -21,7 +21,6 @@ def few_trees():
     with (
         patch.multiple(pupil.Pupil, **small),
         patch.multiple(pupil.Adapter, **small),
-        patch.multiple(spotter._Spotter, **small),
         patch.multiple(starter._Traveller, **small),
     ):
         yield

@@ -8,16 +8,13 @@ from enum import StrEnum
 
 import numpy as np
 
-from homeadl.events.activities import GROUPS, MEDICINE, OTHER, group_of
-from homeadl.recognition.arrays import Bools, Floats, Ints, Table
-from homeadl.recognition.forest import WHOLE_VOTE, Forest
+from homeadl.events.activities import GROUPS, OTHER, group_of
+from homeadl.recognition.arrays import Floats, Ints
 
 WHOLE = 100_000
 """What the shares of one row add up to, but for rounding."""
 NO_CHANGE = 127
 """An adapted model's vote to leave the starter's share as it is; 0 and 254 are the extremes."""
-A_DOSE = WHOLE * 35 // 100
-"""The share of the dose forest's vote from which an event is part of a dose."""
 
 
 class Method(StrEnum):
@@ -31,11 +28,6 @@ class Method(StrEnum):
     """The home's own activities and, in a last column, leaving the matter to the starter."""
 
 
-def share_of_doses(forest: Forest, table: Table) -> Ints:
-    """The share of a dose forest's vote that goes to "a dose", for each row."""
-    return forest.vote(table)[:, 1] * WHOLE // (WHOLE_VOTE * forest.trees)
-
-
 class Ballot:
     """Counts votes for ``activities``, which must include every group."""
 
@@ -45,7 +37,6 @@ class Ballot:
         self._groups = [activities.index(group) for group in GROUPS]
         heads = [name if group_of(name) == OTHER else group_of(name) for name in activities]
         self._kin: Ints = np.equal.outer(heads, heads).astype(np.int64)
-        self._medicine: Bools = np.equal(heads, MEDICINE)
 
     def shares(self, votes: Ints, trees: int, weights: Floats, advice: Ints | None = None) -> Ints:
         """Each activity's share of each row. ``advice`` is the starter's, if it was asked."""
@@ -60,12 +51,6 @@ class Ballot:
             shares[:, self._groups] += votes[:, -1:] * advice
         total: Ints = shares.sum(axis=1, keepdims=True)
         return shares * WHOLE // (total + 1)
-
-    def spotted(self, shares: Ints, doses: Ints) -> Ints:
-        """The dose forest's share says whether it is medicine, and ``shares`` only which."""
-        which = (shares + 1) * self._medicine
-        which = which * doses[:, None] // which.sum(axis=1, keepdims=True)
-        return np.where(doses[:, None] >= A_DOSE, which, (shares + 1) * ~self._medicine)
 
     def winners(self, shares: Ints, weights: Floats) -> tuple[Ints, Floats]:
         """The chosen activity of each row, and the part of the vote that it won.

@@ -6,8 +6,8 @@ from homeadl.events.activities import GROUPS, OTHER
 from homeadl.events.times import MINUTE
 from homeadl.recognition import features
 from homeadl.recognition import stream as field
-from homeadl.recognition.arrays import Bools, Floats, Ints
-from homeadl.recognition.ballot import Method, share_of_doses
+from homeadl.recognition.arrays import Floats, Ints
+from homeadl.recognition.ballot import Method
 from homeadl.recognition.forest import WHOLE_VOTE
 from homeadl.recognition.model import KNOTS, Model, starter_model
 
@@ -83,41 +83,36 @@ class Judge:
         model, stream = self._model, self._all.stream
         if model.method is Method.STARTER:
             return model.advise(stream, rows, hindsight)
-        if model.method is Method.OWN:
-            return self._own_shares(rows, known - self._known.forgotten, hindsight)
-        forest, weights, *_ = model.voter(hindsight)
-        advice = self._advice(rows, hindsight)
-        votes = forest.vote(features.nearby(stream, rows, len(model.sensors), hindsight, advice))
+        forest, weights, _ = model.voter(hindsight)
+        advice = None
+        if model.method is Method.ADAPTED:
+            advice = self._advice(rows, hindsight)
+            votes = forest.vote(
+                features.nearby(stream, rows, len(model.sensors), hindsight, advice)
+            )
+        else:
+            votes = self._own_votes(rows, known - self._known.forgotten, hindsight)
+            unsure = votes[:, -1] >= _WORTH_ASKING * WHOLE_VOTE * forest.trees
+            if unsure.any():
+                advice = np.zeros((len(rows), len(GROUPS)), dtype=np.int64)
+                advice[unsure] = self._advice(rows[unsure], hindsight)
         return model.ballot.shares(votes, forest.trees, weights, advice)
 
-    def _own_shares(self, rows: Ints, known: Ints, hindsight: bool) -> Ints:
-        model = self._model
-        forest, weights, _, spotter = model.voter(hindsight)
-        votes = np.zeros((len(rows), forest.votes.shape[1]), dtype=np.int64)
-        votes[:, -1] = WHOLE_VOTE * forest.trees
-        doses = np.zeros(len(rows), dtype=np.int64)
-        if (near := self._near_known(rows, known)).any():
-            stream = self._known.stream
-            table = features.describe(stream, known[near], len(model.sensors), hindsight)
-            votes[near] = forest.vote(table)
-            if spotter:
-                doses[near] = share_of_doses(spotter, table)
-        advice = None
-        if (unsure := votes[:, -1] >= _WORTH_ASKING * WHOLE_VOTE * forest.trees).any():
-            advice = np.zeros((len(rows), len(GROUPS)), dtype=np.int64)
-            advice[unsure] = self._advice(rows[unsure], hindsight)
-        shares = model.ballot.shares(votes, forest.trees, weights, advice)
-        return model.ballot.spotted(shares, doses) if spotter else shares
-
-    def _near_known(self, rows: Ints, known: Ints) -> Bools:
+    def _own_votes(self, rows: Ints, known: Ints, hindsight: bool) -> Ints:
         """A new sensor goes with a known one that just fired near it, or else to the starter."""
+        forest, stream = self._model.voter(hindsight).forest, self._known.stream
         near = known >= 0
-        event, other = self._all.stream[:, rows[near]], self._known.stream[:, known[near]]
+        event, other = self._all.stream[:, rows[near]], stream[:, known[near]]
         room = event[field.ROOM_KIND]
         near[near] = (event[field.CLOCK] - other[field.CLOCK] <= _COMPANY) & (
             (room == other[field.ROOM_KIND]) | (room == _UNTOLD)
         )
-        return near
+        votes = np.zeros((len(rows), forest.votes.shape[1]), dtype=np.int64)
+        votes[:, -1] = WHOLE_VOTE * forest.trees
+        if near.any():
+            table = features.describe(stream, known[near], len(self._model.sensors), hindsight)
+            votes[near] = forest.vote(table)
+        return votes
 
     def _advice(self, rows: Ints, hindsight: bool) -> Ints:
         return (self._model.adviser or starter_model()).advise(self._all.stream, rows, hindsight)

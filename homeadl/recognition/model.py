@@ -23,15 +23,11 @@ _FOREST = ("feature", "threshold", "votes")
 
 
 class Voter(NamedTuple):
-    """A forest, what each activity's votes are multiplied by, and how far to believe them.
-
-    ``doses`` is a second forest over the same features, which only tells doses from all else.
-    """
+    """A forest, what each activity's votes are multiplied by, and how far to believe them."""
 
     forest: Forest
     weights: Floats
     calibration: Floats
-    doses: Forest | None = None
 
 
 class Lessons(NamedTuple):
@@ -68,7 +64,7 @@ class Model:
 
     def advise(self, stream: Ints, rows: Ints, hindsight: bool) -> Ints:
         """A starter model's shares of the vote for each group of activities."""
-        forest, weights, *_ = self.voter(hindsight)
+        forest, weights, _ = self.voter(hindsight)
         votes = forest.vote(features.describe(stream, rows, 0, hindsight))
         return self.ballot.shares(votes, forest.trees, weights)
 
@@ -84,8 +80,7 @@ class Model:
         }
         arrays: dict[str, Any] = {"spans": self.lessons.spans}
         for sight, voter in zip(SIGHTS, (self.live, self.settled), strict=True):
-            for name, forest in ((sight, voter.forest), (f"{sight}_doses", voter.doses)):
-                arrays |= {f"{name}_{part}": getattr(forest, part) for part in _FOREST if forest}
+            arrays |= {f"{sight}_{part}": getattr(voter.forest, part) for part in _FOREST}
             arrays |= {f"{sight}_weights": voter.weights, f"{sight}_calibration": voter.calibration}
         write_arrays(path, about, arrays)
 
@@ -93,16 +88,11 @@ class Model:
     def load(cls, path: Path) -> Self:
         """Read a model, or raise ModelError."""
         with read_arrays(path, "format", FORMAT, "make one with 'homeadl train'") as (about, held):
-
-            def forest(name: str) -> Forest:
-                return Forest(*(held[f"{name}_{part}"] for part in _FOREST))
-
             live, settled = (
                 Voter(
-                    forest(sight),
+                    Forest(*(held[f"{sight}_{part}"] for part in _FOREST)),
                     held[f"{sight}_weights"].reshape(len(about["activities"])),
                     held[f"{sight}_calibration"].reshape(len(KNOTS)),
-                    forest(f"{sight}_doses") if f"{sight}_doses_votes" in held else None,
                 )
                 for sight in SIGHTS
             )

@@ -16,7 +16,6 @@ from homeadl.training.pupil import Adapter, Pupil
 from homeadl.training.record import Record
 from homeadl.training.school import Report, Taught, half, silently, teach
 from homeadl.training.scores import Scores
-from homeadl.training.spotter import spot_doses
 
 BUDGET_S = 600.0
 
@@ -57,11 +56,7 @@ def fit(
         else:
             pupil = Adapter(examples, hindsight, adviser or starter_model())
         until = deadline if hindsight else deadline - 0.6 * (deadline - time.monotonic())
-        doses = None
-        if hindsight and examples.method is Method.OWN:  # only settled labels count as evidence
-            doses, pupil.doses = spot_doses(pupil, seed, until)
-        taught = teach(pupil, seed, until, half(report, hindsight))
-        return taught._replace(voter=taught.voter._replace(doses=doses))
+        return teach(pupil, seed, until, half(report, hindsight))
 
     live, settled = lesson(False), lesson(True)
     lessons = Lessons(

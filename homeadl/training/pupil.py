@@ -29,7 +29,6 @@ class Pupil:
     draws = 4000
     priors = (-0.2, 0.3)
     advice: Ints | None = None
-    doses: Ints | None = None
 
     def __init__(self, examples: Examples, hindsight: bool) -> None:
         self.examples, self.hindsight = examples, hindsight
@@ -61,10 +60,7 @@ class Pupil:
         """The activity that each of ``rows`` gets from ``votes``, and its part of them."""
         weights = self.weights(prior)
         advice = None if self.advice is None else self.advice[rows]
-        shares = self.ballot.shares(votes, trees, weights, advice)
-        if self.doses is not None:
-            shares = self.ballot.spotted(shares, self.doses[rows])
-        return self.ballot.winners(shares, weights)
+        return self.ballot.winners(self.ballot.shares(votes, trees, weights, advice), weights)
 
     def widened(self, forest: Forest) -> Forest:
         """A forest grown on ``table``, made to read all the features as they are."""

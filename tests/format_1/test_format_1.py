@@ -48,7 +48,7 @@ def test_the_database(home):
     events = list(read_events(db, ignored=True))
     assert len(events) == 3149
     assert digest((e.time, e.sensor.name, e.value, e.label) for e in events) == 2729070511
-    assert digest((e.activity, e.start, e.end, e.room) for e in read_episodes(db)) == 2657729712
+    assert digest((e.activity, e.start, e.end, e.room) for e in read_episodes(db)) == 985979989
     assert [span.activity for span in read_corrections(db).values()] == ["Piano"]
     assert GapCause.BROKER in {gap.cause for gap in read_gaps(db)}
     assert read_runs(db, id=1)[0].reason == "Given as own.npz."
@@ -68,7 +68,7 @@ def test_a_homes_own_model_gives_the_same_labels(home):
     folder, db = home
     events = [event for event in read_events(db) if event.sensor.room != "Scullery"]
     live, settled = label_log(serving_model(folder, db), UTC, events)
-    assert digest((label.activity, label.confidence) for label in live + settled) == 3736370480
+    assert digest((label.activity, label.confidence) for label in live + settled) == 2585111720
 
 
 def test_an_adapted_model_keeps_its_activities_whichever_starter_ships(home):

@@ -33,7 +33,7 @@ def test_a_home_is_learnt_and_its_doses_are_found():
     said = said_by(model)
     assert np.mean(said == TRUTH) > 0.8
     doses = count_doses(np.array([event.time for event in LATER]), TRUTH, said)
-    assert doses.right >= 0.8 * max(doses.true, doses.said) > 0
+    assert doses.right >= 0.6 * max(doses.true, doses.said) > 0
     assert model.scores["doses_said"] >= model.scores["doses_right"] > 0
     for sight in SIGHTS:
         convergence = model.scores[sight]["convergence"]
