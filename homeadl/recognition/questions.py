@@ -8,7 +8,7 @@ from homeadl.events import Episode, Span
 from homeadl.events.activities import AWAY
 from homeadl.events.times import MINUTE
 
-_WORTH_AN_EVENT = 2 * MINUTE
+_WORTH_AN_EVENT = 6 * MINUTE
 
 
 def pick(
@@ -35,7 +35,7 @@ def pick(
     def worth(episode: Episode) -> float:
         events = bisect_left(times, episode.end) - bisect_left(times, episode.start)
         size = events + (episode.end - episode.start) / _WORTH_AN_EVENT if events else 0
-        return float((1 - episode.confidence) * size / (1 + asked[episode.activity]) ** 0.5)
+        return float((1 - episode.confidence) ** 2 * size / (1 + asked[episode.activity]) ** 0.5)
 
     picked: list[Episode] = []
     while left and len(picked) < count:

@@ -24,7 +24,8 @@ _FEWEST_SPANS_TO_TUNE = 60
 _MOST_ROWS, _MOST_CELLS = 80_000, 60_000_000
 _HOLD = 0.3  # time counts this much beside events
 _BALANCE = 0.4  # 0 would leave activities as common as they are, and 1 make them all equal
-_UNLABELLED = 0.25
+_UNLABELLED = 0.25  # an unlabelled event of a labelled day, against a labelled one
+_UNASKED = 0.35  # all unlabelled events together, against a few answers together
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,7 @@ def gather(records: Sequence[Record], rng: np.random.Generator) -> Examples:
         gaps = np.concatenate([_telling_gaps(one) for one in records])
         weight[~labelled] = gaps[~labelled] * _UNLABELLED * np.median(weight[labelled])
     elif not labelled.all():
-        weight[~labelled] *= _UNLABELLED * weight[labelled].sum() / weight[~labelled].sum()
+        weight[~labelled] *= _UNASKED * weight[labelled].sum() / weight[~labelled].sum()
 
     most = min(_MOST_ROWS, _MOST_CELLS // (400 + 17 * min(len(sensors), MOST_SLOTS)))
     chosen, weight, recent = _thin(weight, labelled, most, rng)

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from sklearn.tree import DecisionTreeClassifier, ExtraTreeClassifier, ExtraTreeRegressor
 
-from homeadl.events.activities import GROUPS, MEDICINE, group_of
+from homeadl.events.activities import GROUPS, MEDICINE, OTHER, group_of
 from homeadl.recognition import features
 from homeadl.recognition.arrays import Floats, Ints, Table
 from homeadl.recognition.ballot import NO_CHANGE, WHOLE, Ballot, Method
@@ -102,8 +102,10 @@ class Adapter(Pupil):
         error[:, [names.index(group) for group in GROUPS]] -= self._advised / WHOLE
         error[examples.label == UNLABELLED] = 0
         spans = np.count_nonzero(np.diff(examples.label[examples.label != UNLABELLED]))
-        trust = min(0.6 + spans / 1000, 1)  # a few answers are a biased sample
-        self._target = NO_CHANGE * (1 + trust * error) / WHOLE_VOTE
+        # A few answers are a biased sample, but of a home's own activity the starter knows nothing.
+        own = np.array([group_of(name) == OTHER != name for name in names])[examples.label]
+        trust = np.maximum(spans / (spans + 12), np.where(own, 0.8, 0.4))
+        self._target = NO_CHANGE * (1 + trust[:, None] * error) / WHOLE_VOTE
 
     def weights(self, prior: float) -> Floats:
         """Within a group, the names that people gave come before the group's own."""
