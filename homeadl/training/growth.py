@@ -1,7 +1,7 @@
 """Grow a forest once, in full, and cut every smaller forest out of it."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,43 +22,54 @@ class Cut(NamedTuple):
     smoothing: int = 0
 
 
+class Tree(NamedTuple):
+    """A row for each node of a fitted tree, in a fifth of the memory that scikit-learn's takes."""
+
+    children: NDArray[np.int32]
+    feature: NDArray[np.int16]
+    threshold: NDArray[np.float32]
+    votes: NDArray[np.uint8]
+    rows: NDArray[np.int32]
+
+    @classmethod
+    def of(cls, fitted: Any, classes: int) -> Self:
+        """From a classifier of numbers below ``classes``, or a regressor of as many shares."""
+        nodes = fitted.tree_
+        votes = np.zeros((nodes.node_count, classes), dtype=np.uint8)
+        shares = nodes.value.reshape(nodes.node_count, -1)
+        votes[:, getattr(fitted, "classes_", ...)] = np.rint(shares * WHOLE_VOTE)
+        # Rows are float32, so the nearest float32 at or below a threshold splits them alike.
+        near = nodes.threshold.astype(np.float32)
+        return cls(
+            np.stack((nodes.children_left, nodes.children_right), axis=1, dtype=np.int32),
+            nodes.feature.clip(LEAF).astype(np.int16),
+            np.where(near > nodes.threshold, np.nextafter(near, -np.inf), near),
+            votes,
+            nodes.n_node_samples.astype(np.int32),
+        )
+
+
 class Grown:
-    """scikit-learn's fitted trees as one forest that has votes at every node, not only at leaves.
+    """Trees as one forest that has votes at every node, not only at leaves."""
 
-    A classifier's classes must be numbers below ``classes``; a regressor must have that many
-    outputs, each from 0 to 1.
-    """
-
-    def __init__(self, trees: Sequence[Any], classes: int) -> None:
-        parts = [tree.tree_ for tree in trees]
-        sizes = [part.node_count for part in parts]
+    def __init__(self, trees: Sequence[Tree]) -> None:
+        nodes = Tree(*map(np.concatenate, zip(*trees, strict=True)))
+        sizes = [len(tree.rows) for tree in trees]
         roots = np.cumsum([0, *sizes[:-1]])
-        left = np.concatenate([part.children_left for part in parts])
-        right = np.concatenate([part.children_right for part in parts])
-        children = np.stack((left, right), axis=1) + roots.repeat(sizes)[:, None]
+        children = nodes.children + roots.repeat(sizes)[:, None]
         levels = [roots]
-        while len(splitting := levels[-1][left[levels[-1]] >= 0]):
+        while len(splitting := levels[-1][nodes.feature[levels[-1]] != LEAF]):
             levels.append(children[splitting].ravel())
         order = np.concatenate(levels)
 
-        votes = np.zeros((len(order), classes), dtype=np.uint8)
-        for tree, part, root in zip(trees, parts, roots, strict=True):
-            shares = np.rint(part.value.reshape(part.node_count, -1) * WHOLE_VOTE)
-            votes[root : root + part.node_count, getattr(tree, "classes_", ...)] = shares
-        feature = np.concatenate([part.feature for part in parts]).clip(LEAF)
-        exact = np.concatenate([part.threshold for part in parts])
-        # Rows are float32, so the nearest float32 at or below a threshold splits them alike.
-        threshold = exact.astype(np.float32)
-        threshold = np.where(threshold > exact, np.nextafter(threshold, -np.inf), threshold)
-
-        self.forest = Forest(feature[order].astype(np.int16), threshold[order], votes[order])
+        self.forest = Forest(nodes.feature[order], nodes.threshold[order], nodes.votes[order])
         self._votes = {0: self.forest.votes}
-        self._rows = np.concatenate([part.n_node_samples for part in parts])[order]
-        self._tree = np.arange(len(parts)).repeat(sizes)[order]
+        self._rows = nodes.rows[order]
+        self._tree = np.arange(len(trees)).repeat(sizes)[order]
         self._edges = np.cumsum([len(level) for level in levels])
         self._depth = np.arange(len(levels)).repeat([len(level) for level in levels])
         self._parent = np.concatenate(
-            (np.arange(len(parts)), (self.forest.feature != LEAF).nonzero()[0].repeat(2))
+            (np.arange(len(trees)), (self.forest.feature != LEAF).nonzero()[0].repeat(2))
         )
 
     def votes(self, smoothing: int) -> NDArray[np.uint8]:

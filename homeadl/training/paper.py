@@ -17,7 +17,7 @@ from homeadl.events import Event, SensorKind
 from homeadl.recognition import features
 from homeadl.recognition.arrays import Bools, Floats, Ints, Table
 from homeadl.recognition.stream import Encoder
-from homeadl.training.growth import Cut, Grown
+from homeadl.training.growth import Cut, Grown, Tree
 from homeadl.training.results import Result, in_time_order, two_thirds
 from homeadl.training.school import Report
 from homeadl.training.swarm import Swarm, search
@@ -124,7 +124,8 @@ def grow(windows: Windows, rows: Ints, seed: int) -> tuple[Grown, Bools]:
     for tree in forest.estimators_:
         tree.classes_ = forest.classes_  # a fold may lack a rare class
     unseen = [np.bincount(drawn, minlength=len(rows)) == 0 for drawn in forest.estimators_samples_]
-    return Grown(forest.estimators_, len(windows.names)), np.array(unseen)
+    trees = [Tree.of(tree, len(windows.names)) for tree in forest.estimators_]
+    return Grown(trees), np.array(unseen)
 
 
 def _tune(accuracy: Floats, seed: int) -> tuple[Cut, list[float]]:

@@ -11,7 +11,7 @@ from sklearn import config_context
 
 from homeadl.recognition.arrays import Floats, Ints
 from homeadl.recognition.model import KNOTS, Voter
-from homeadl.training.growth import Cut, Grown
+from homeadl.training.growth import Cut, Grown, Tree
 from homeadl.training.pupil import Pupil
 from homeadl.training.swarm import search
 from homeadl.training.tuning import SWARM, USUAL, HeldOut, Setting, Trials, calibrate
@@ -73,7 +73,7 @@ def grow(pupil: Pupil, seed: int, deadline: float, report: Report) -> list[Grown
     fold = pupil.examples.fold
     rows: list[Ints] = [np.arange(len(fold))]
     rows += [np.flatnonzero(fold != number) for number in range(fold.max() + 1)]
-    forests: list[list[Any]] = [[] for _ in rows]
+    forests: list[list[Tree]] = [[] for _ in rows]
     started = time.monotonic()
     with Parallel(-1, "threading") as parallel:
         for first in range(0, pupil.largest.trees, _TREES_A_ROUND):
@@ -84,9 +84,9 @@ def grow(pupil: Pupil, seed: int, deadline: float, report: Report) -> list[Grown
                 forests[forest].append(tree)
             if time.monotonic() - started > 0.75 * (deadline - started):
                 break
-    return [Grown(trees, pupil.classes) for trees in forests]
+    return [Grown(trees) for trees in forests]
 
 
-def _tree(pupil: Pupil, rows: Ints, seed: tuple[int, ...]) -> Any:
+def _tree(pupil: Pupil, rows: Ints, seed: tuple[int, ...]) -> Tree:
     with config_context(skip_parameter_validation=True):
-        return pupil.tree(rows, seed)
+        return Tree.of(pupil.tree(rows, seed), pupil.classes)

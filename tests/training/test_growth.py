@@ -15,7 +15,7 @@ from sklearn.metrics import f1_score
 from homeadl.recognition import features
 from homeadl.recognition.forest import WHOLE_VOTE
 from homeadl.training.examples import gather
-from homeadl.training.growth import Cut, Grown
+from homeadl.training.growth import Cut, Grown, Tree
 from homeadl.training.pupil import Pupil
 from homeadl.training.record import Record
 from homeadl.training.school import grow, silently
@@ -30,7 +30,7 @@ def test_the_numpy_forest_equals_scikit_learns(kind):
     theirs = kind(25, min_samples_leaf=3, random_state=0).fit(table[:1000], classes[:1000])
     for tree in theirs.estimators_:
         tree.classes_ = tree.classes_.astype(int)
-    ours = Grown(theirs.estimators_, 5).cut(Cut(25, 100))
+    ours = Grown([Tree.of(tree, 5) for tree in theirs.estimators_]).cut(Cut(25, 100))
     expected = sum(np.rint(tree.predict_proba(table) * WHOLE_VOTE) for tree in theirs.estimators_)
     assert np.array_equal(ours.vote(table), expected)
 
