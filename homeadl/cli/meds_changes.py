@@ -97,6 +97,8 @@ def pause(first: datetime | None, last: datetime | None) -> None:
 
     with opened(write=True) as (db, zone, now):
         start = day_bounds(first.date(), zone)[0] if first else None
+        if schedule.read_schedule(db).pause_at(now):
+            click.echo("There is one pause at a time, so this ends the one that was set before.")
         schedule.pause(db, now, start, day_bounds(last.date(), zone)[1] if last else None)
         print_schedule(db, zone, now)
 
@@ -144,7 +146,9 @@ def confirm(dose: str | None, day: datetime | None, at: str | None) -> None:
             until = confirmations.find_dose(db, zone, now, key).slot.deadline if day else now
             limit = to_datetime(until, zone)
             face = datetime.combine(limit.date(), parse_clock(at), zone)
-            taken = from_datetime(face - timedelta(face > limit))
+            # Later today is a slip, and must not confirm yesterday's dose.
+            ahead = timedelta(0) if day else timedelta(hours=9)
+            taken = from_datetime(face - timedelta(face > limit + ahead))
         print_outcome(db, zone, now, confirmations.confirm(db, zone, now, key, taken), "Confirmed")
 
 

@@ -183,4 +183,5 @@ def print_suggestions(suggestions: Sequence[Suggestion]) -> None:
     rows = [(found.window, f"{found.days} of {found.of_days}") for found in suggestions]
     print_table(("Window", "Days with a dose in it"), rows)
     words = shlex.join(str(found.window) for found in suggestions)
-    click.echo(f"\nCompare them with the prescription, and then: homeadl meds set {words}")
+    click.echo("\nA dose that nothing has seen is missing here.")
+    click.echo(f"Compare them with the prescription, and then: homeadl meds set {words}")

@@ -62,7 +62,7 @@ def retrain() -> None:
 
     with chosen_home() as (store, _), store.writing() as db:
         request_run(db, wall_clock())
-    click.echo("Asked the daemon for a run; 'homeadl models' will show how it went.")
+    click.echo("A run begins now, or when the daemon next starts; see 'homeadl models'.")
 
 
 def _accuracy(scores: dict[str, Any], whose: str) -> str:

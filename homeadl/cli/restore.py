@@ -24,7 +24,8 @@ def command(file: Path | None, data_dir: Path | None, config: Path | None) -> No
     backup = file or next(iter(list_backups(folder)), None)
     if backup is None:
         raise click.ClickException(f"{folder.backups} holds no backup; name the file to restore")
+    was_there = folder.database.exists()
     folder.prepare()
     with folder.locked("daemon", wait=False), folder.locked("writer"):
         place = restore(folder, backup)
-    click.echo(f"Restored {backup}. What was there before is in {place}.")
+    click.echo(f"Restored {backup}." + was_there * f" What was there before is in {place}.")

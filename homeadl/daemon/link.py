@@ -30,7 +30,7 @@ SESSION_S = 30 * 24 * 3600
 class Link:
     """Keeps a persistent session, and reconnects by itself."""
 
-    def __init__(self, settings: Settings, inbox: Inbox) -> None:
+    def __init__(self, settings: Settings, session: str, inbox: Inbox) -> None:
         self.connected = False
         self.connection = 0
         self.changed_at = time.monotonic()
@@ -40,7 +40,8 @@ class Link:
         self._complaint = ""
         self._acking = Lock()
         self._thread: Thread | None = None
-        client = self._client = new_client(settings, f"homeadl:{settings.prefix}", manual_ack=True)
+        name = f"homeadl:{settings.prefix}:{session}"
+        client = self._client = new_client(settings, name, manual_ack=True)
         client.will_set(self._status, "offline", qos=1, retain=True)
         client.reconnect_delay_set(1, 4)
         client.on_connect, client.on_subscribe = self._on_connect, self._on_subscribe

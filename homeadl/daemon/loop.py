@@ -35,7 +35,7 @@ class Daemon:
     def __init__(self, settings: Settings, store: Store) -> None:
         self._settings, self._store = settings, store
         self._inbox = Inbox()
-        self._link = Link(settings, self._inbox)
+        self._link = Link(settings, store.folder.session(), self._inbox)
         self._parts = Parts(settings, store)
         self._sender = Sender(self._link, store)
         self._threads: dict[str, Callable[[], bool]] = {"network": lambda: self._link.alive}
@@ -54,8 +54,6 @@ class Daemon:
         with ExitStack() as stack:
             turn = self._parts.take_turn((), wall_clock(), connected=False, caught_up=False)
             self._sender.send(turn)
-            self._link.start(self._parts.topics)
-            stack.callback(self._link.stop)
             self._workers = Workers(self._settings, self._store)
             stack.callback(self._workers.stop)
             self._alarm = Alarm(self._settings.retrain_at, self.wake)
@@ -66,6 +64,8 @@ class Daemon:
 
                 page = stack.enter_context(serving(self._settings, self.health, self.wake))
                 self._threads["web"] = page.is_alive
+            self._link.start(self._parts.topics)  # last, lest a failed start be seen as online
+            stack.callback(self._link.stop)
             notify("READY=1")
             self._loop(stop)
             notify("STOPPING=1")

@@ -35,13 +35,13 @@ def _build_parts(turn: Turn) -> list[Part]:
     return [
         EventTopic(turn),
         RetrainTopic(turn),
-        PingTopic(turn),
         Listening(turn),
         *input_parts(turn),
         Intake(),
         Labelling(turn),
         Medication(turn),
         Device(turn),
+        PingTopic(turn),  # last, so that a pong follows the labels of what came before it
     ]
 
 

@@ -5,6 +5,7 @@ import signal
 import sys
 from threading import Event as Flag
 
+from homeadl.daemon.claim import check_prefix_is_free
 from homeadl.daemon.logs import log_to_stderr
 from homeadl.daemon.loop import Daemon
 from homeadl.errors import DamagedError
@@ -37,6 +38,7 @@ def run_daemon(settings: Settings, stop: Flag) -> None:
     folder = Folder(settings.data_dir)
     folder.prepare()
     with folder.locked("daemon", wait=False):
+        check_prefix_is_free(settings)
         try:
             _serve(settings, stop)
         except DamagedError as error:  # only once: a second time, the disk itself is failing

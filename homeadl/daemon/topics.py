@@ -38,6 +38,12 @@ class PingTopic(Part):
 
     def __init__(self, turn: Turn) -> None:
         self.topics = (turn.topic("ping"),)
+        self._pings: list[bytes] = []
 
     def receive(self, turn: Turn, message: Message) -> None:
-        turn.publish(turn.topic("pong"), message.payload[:100].decode(errors="replace"))
+        self._pings.append(message.payload[:100])
+
+    def advance(self, turn: Turn) -> None:
+        for ping in self._pings:
+            turn.publish(turn.topic("pong"), ping.decode(errors="replace"))
+        self._pings.clear()

@@ -13,17 +13,17 @@ AWAY = "Away"
 UNKNOWN = "unknown"
 
 _MEMBERS = {
-    SLEEP: "Sleep_Out_Of_Bed Go_To_Sleep Wake_Up Nap Sleeping",
+    SLEEP: "Sleep_Out_Of_Bed Go_To_Sleep Wake_Up Nap Sleeping Asleep Napping",
     BATHROOM: "Toilet Personal_Hygiene Groom Bed_Toilet_Transition Bed_to_Toilet",
-    "Bathe": "Shower",
-    "Dress": "",
+    "Bathe": "Shower Showering Bath Bathing",
+    "Dress": "Dressing",
     "Kitchen": "Cook Cook_Breakfast Cook_Lunch Cook_Dinner Drink Meal_Preparation Wash_Dishes "
-    "Wash_Breakfast_Dishes Wash_Lunch_Dishes Wash_Dinner_Dishes",
-    EAT: "Eat_Breakfast Eat_Lunch Eat_Dinner Eating",
-    "Relax": "Watch_TV Read Phone",
-    "Work": "Work_On_Computer Work_At_Table",
+    "Wash_Breakfast_Dishes Wash_Lunch_Dishes Wash_Dinner_Dishes Cooking Washing_Up",
+    EAT: "Eat_Breakfast Eat_Lunch Eat_Dinner Eating Breakfast Lunch Dinner Supper",
+    "Relax": "Watch_TV Read Phone Watching_TV TV Reading Relaxing",
+    "Work": "Work_On_Computer Work_At_Table Working",
     DOOR: f"Leave_Home Enter_Home Step_Out {AWAY}",
-    MEDICINE: "Morning_Meds Evening_Meds Eve_Meds Take_Medicine Night_Meds",
+    MEDICINE: "",
 }
 GROUPS = (*_MEMBERS, OTHER)
 
@@ -33,6 +33,10 @@ _GROUP_OF = {
     for member in (group, *members.split())
 }
 _RESIDENT = re.compile(r"^r\d[._]")
+_MEDICINE = re.compile(
+    r"\b(meds?|m[eé]di(cin|cat|cam|cac|cij|kam|zin)\w*|pill(s|en)?|tablet(s|ten))\b"
+)
+_NO_DOSE = re.compile(r"fill|sort|order|buy|fetch|collect")
 
 
 @lru_cache(maxsize=1024)
@@ -41,8 +45,18 @@ def group_of(activity: str) -> str:
 
     >>> group_of("R1_Morning_Meds"), group_of("Piano")
     ('Medicine', 'Other_Activity')
+    >>> group_of("Take_pills"), group_of("Refill_pills"), group_of("Medical_visit")
+    ('Medicine', 'Other_Activity', 'Other_Activity')
     """
-    return _GROUP_OF.get(_RESIDENT.sub("", activity.lower()), OTHER)
+    name = _RESIDENT.sub("", activity.lower())
+    if _MEDICINE.search(name.replace("_", " ")) and not _NO_DOSE.search(name):
+        return MEDICINE
+    return _GROUP_OF.get(name, OTHER)
+
+
+def head_of(activity: str) -> str:
+    """An activity's group, but a household's own activity stays itself."""
+    return activity if group_of(activity) == OTHER else group_of(activity)
 
 
 def spoken(name: str) -> str:

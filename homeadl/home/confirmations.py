@@ -58,7 +58,9 @@ def find_dose(db: Connection, zone: tzinfo, now: int, key: str) -> Dose:
     if slot:
         return named[slot]
     if named and not day_text:
-        raise InputError(f"no {name} dose is within three hours of now; say which day's is meant")
+        raise InputError(
+            f"no {name} dose is within three hours of {clock(now, zone)}; give its day (--date)"
+        )
     raise InputError(f"no dose called {name[:50]!r} is due on {day}; see 'homeadl meds schedule'")
 
 

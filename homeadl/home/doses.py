@@ -10,22 +10,19 @@ from datetime import date, timedelta, tzinfo
 import msgspec
 from sqlalchemy import Connection
 
-from homeadl.events.times import HOUR, day_of
+from homeadl.events import Episode
+from homeadl.events.activities import MEDICINE
+from homeadl.events.times import DAY, HOUR, day_of
 from homeadl.home.dose_days import DoseDays, is_final
 from homeadl.medication import Report, Schedule, Slot, Source
 from homeadl.medication.alerts import Alert
-from homeadl.medication.doubts import (
-    LONGEST_SLEEP,
-)
+from homeadl.medication.doubts import LONGEST_SLEEP
+from homeadl.medication.evidence import guesses
 from homeadl.medication.suggestions import Suggestion, suggest
-from homeadl.store.doses import (
-    ClosedDose,
-    close_doses,
-    keep_evidence,
-    read_alerts,
-)
+from homeadl.store.doses import ClosedDose, close_doses, keep_evidence, read_alerts
 from homeadl.store.episodes import newest_mark
 from homeadl.store.events import time_before
+from homeadl.store.signs import labelled_times
 
 CLOSING = HOUR
 """By this long after a dose's deadline, its last episodes have settled."""
@@ -60,15 +57,22 @@ def recent_alerts(db: Connection, limit: int = 20) -> list[Alert]:
 
 
 def suggest_windows(db: Connection, zone: tzinfo, now: int) -> list[Suggestion]:
-    """Windows that suit the last eight weeks of history: by direct evidence, or else by guesses."""
-    last = day_of(time_before(db, now + 1) or now, zone)
+    """Windows that suit the last eight weeks: by direct evidence, labels, or else by guesses."""
+    latest = time_before(db, now + 1) or now
+    last = day_of(latest, zone)
+    labelled = labelled_times(db, MEDICINE, latest - HABIT_DAYS * DAY, latest + 1)
     days = DoseDays(db, zone, last - timedelta(HABIT_DAYS), last, now)
     standing = [piece for piece in days.evidence if piece.timed and not piece.dismissed]
     direct = [piece.time for piece in standing if piece.source is not Source.INFERRED]
-    return suggest(direct, zone) or suggest((piece.time for piece in standing), zone)
+    told = guesses(Episode(MEDICINE, time, time) for time in labelled)
+    return (
+        suggest(direct, zone)
+        or suggest((piece.time for piece in told), zone)
+        or suggest((piece.time for piece in standing), zone)
+    )
 
 
 def _needs_closing(slot: Slot, closed: ClosedDose | None, now: int) -> bool:
-    if closed is None:
-        return now >= slot.deadline + CLOSING
+    if closed is None:  # nobody was told of a dose that was scheduled afterwards
+        return slot.made <= slot.deadline and now >= slot.deadline + CLOSING
     return not is_final(closed) and now >= slot.deadline + LONGEST_SLEEP

@@ -15,7 +15,8 @@ from homeadl.home.present import PRESENT, SETTLING_FROM
 from homeadl.home.zone import home_zone
 from homeadl.recognition.episodes import Episodes, overlay
 from homeadl.recognition.model import Model
-from homeadl.recognition.recogniser import CONTEXT_EVENTS, MEMORY, Recogniser
+from homeadl.recognition.recogniser import MEMORY, Recogniser
+from homeadl.recognition.window import WINDOW
 from homeadl.store import Store
 from homeadl.store.corrections import read_corrections
 from homeadl.store.episodes import clear_marks, clip, newest_stale, read_episodes, replace_episodes
@@ -56,7 +57,7 @@ def recall(
 ) -> tuple[Recogniser, Iterator[list[Event]]]:
     """A recogniser as it was shortly before ``start``, and batches to feed it up to ``end``."""
     first = time_before(db, start, RUN_UP) or start
-    context = min(first - MEMORY, time_before(db, first, CONTEXT_EVENTS) or first)
+    context = min(first - MEMORY, time_before(db, first, WINDOW) or first)
     recogniser = Recogniser(model, zone)
     for batch in _batches(read_events(db, context, first)):
         recogniser.prime(batch)

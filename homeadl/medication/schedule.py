@@ -76,7 +76,7 @@ class Schedule(Struct, frozen=True):
         """With this pause in place of any that is not over. The past cannot be paused."""
         start = max(now, start or now)
         if end is not None and end <= start:
-            raise InputError("that pause would be over before it began; choose a later end")
+            raise InputError("a pause must end after now, and after its start; choose a later end")
         return replace(self, pauses=(*self.resumed(now).pauses, Pause(start, end)))
 
     def resumed(self, now: int) -> "Schedule":

@@ -35,8 +35,9 @@ def suggest(times: Iterable[int], zone: tzinfo) -> list[Suggestion]:
     """A window for each time of day that has an intake on many of the days that have any."""
     faces = (to_datetime(moment, zone) for moment in sorted(times))
     intakes = [(face.date(), face.hour * 60 + face.minute) for face in faces]
-    of_days = len({day for day, _ in intakes})
-    habits = sorted(_habits(intakes, max(FEWEST_DAYS, SMALLEST_SHARE * of_days)))
+    with_any = {day for day, _ in intakes}
+    of_days = (max(with_any) - min(with_any)).days + 1 if with_any else 0
+    habits = sorted(_habits(intakes, max(FEWEST_DAYS, SMALLEST_SHARE * len(with_any))))
     suggestions: list[Suggestion] = []
     names: list[str] = []
     for middle, offsets in habits:

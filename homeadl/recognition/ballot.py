@@ -8,7 +8,7 @@ from enum import StrEnum
 
 import numpy as np
 
-from homeadl.events.activities import GROUPS, OTHER, group_of
+from homeadl.events.activities import GROUPS, head_of
 from homeadl.recognition.arrays import Floats, Ints
 
 WHOLE = 100_000
@@ -35,7 +35,7 @@ class Ballot:
         self._method = method
         self._size = len(activities)
         self._groups = [activities.index(group) for group in GROUPS]
-        heads = [name if group_of(name) == OTHER else group_of(name) for name in activities]
+        heads = [head_of(name) for name in activities]
         self._kin: Ints = np.equal.outer(heads, heads).astype(np.int64)
 
     def shares(self, votes: Ints, trees: int, weights: Floats, advice: Ints | None = None) -> Ints:

@@ -16,7 +16,6 @@ from homeadl.recognition.stream import TICK, Encoder
 SETTLE = 30 * MINUTE
 MEMORY = 48 * HOUR
 """Priming with this much of the past gives the same labels as never having stopped."""
-CONTEXT_EVENTS = 30
 MOST_WAITING = 20_000
 """More events than this in half an hour, and the oldest settle early."""
 

@@ -21,6 +21,7 @@ _NEW_ROOM = 30 * SECOND
 _SAME_ROOM = 3 * MINUTE
 _VAGUE = 4  # times as long for "other" and for passing the door
 _LOSS = 0.5
+_NO_BEDS = {RoomKind.KITCHEN, RoomKind.BATHROOM, RoomKind.ENTRANCE}
 _NIGHT = {22, 23, 0, 1, 2, 3, 4, 5}
 
 
@@ -59,11 +60,12 @@ class Steadier:
 
     def feed(self, labels: Iterable[Label]) -> None:
         """Take the next live labels."""
-        for label in labels:
-            event = label.event
+        for told in labels:
+            event = told.event
             if event.time < self._now - QUIET:  # the clock was set back, or this is a backlog
                 self._now = event.time
             self._pass(event.time)
+            label = self._plausible(told)
             if not (self._silence.is_broken_by(label) if self._silence else is_telling(event)):
                 continue
             self._silence, self._heard = Silence(label), self._now
@@ -91,6 +93,13 @@ class Steadier:
         overruled = {self._state.activity, *self._race.leads, *self._overruled}
         self._become(activity, 1.0)
         self._overruled = overruled
+
+    def _plausible(self, label: Label) -> Label:
+        """A lone event after a silence can look like turning over in bed, in whatever room."""
+        falling_asleep = group_of(label.activity) == SLEEP != group_of(self._state.activity)
+        if falling_asleep and label.event.sensor.room_kind in _NO_BEDS:
+            return replace(label, activity=OTHER)
+        return label
 
     def _pass(self, now: int) -> None:
         start, self._now = self._now, max(self._now, now)

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
+from secrets import token_hex
 
 from homeadl.errors import StoreError
 
@@ -32,6 +33,15 @@ class Folder:
     @property
     def aside(self) -> Path:
         return self.path / "set-aside"
+
+    def session(self) -> str:
+        """A name that this folder alone has, so that no other takes what a broker holds for it."""
+        file = self.path / "session"
+        if not file.exists():
+            file.touch(mode=0o600)
+            file.write_text(token_hex(4))
+            _flush(file)
+        return file.read_text()
 
     def prepare(self) -> None:
         """Make the folder, for its owner's eyes only: it shows when the home is empty."""

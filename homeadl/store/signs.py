@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Mapping
 from sqlalchemy import Connection, bindparam, func, select, text
 
 from homeadl.events import Episode, Event, Sensor
+from homeadl.events.activities import group_of
 from homeadl.events.sensors import ACTIVE_VALUES
 from homeadl.events.times import MINUTE
 from homeadl.store.episodes import episodes
@@ -56,6 +57,15 @@ def read_uses(db: Connection, sensors: Mapping[int, Sensor], start: int, end: in
         .group_by(sensor, time // (5 * MINUTE))
     )
     return [Event(at, sensors[number], "ON") for number, *edges in bursts for at in set(edges)]
+
+
+def labelled_times(db: Connection, group: str, start: int, end: int) -> list[int]:
+    """The times of the events that came with a label of that group of activities."""
+    time, label = events.c.time, events.c.label
+    near = time >= start, time < end
+    names = db.scalars(select(label).where(*near, label.is_not(None)).distinct())
+    wanted = [name for name in names if group_of(name) == group]
+    return list(db.scalars(select(time).where(*near, label.in_(wanted)).order_by(time)))
 
 
 def pick_episodes(

@@ -5,11 +5,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from homeadl.events.activities import MEDICINE, group_of
-from homeadl.events.times import MINUTE
+from homeadl.medication.evidence import TOGETHER
 from homeadl.recognition.arrays import Bools, Floats, Ints
 from homeadl.training.scores import Names, Scores
 
-_ONE_DOSE = 15 * MINUTE
 _BINS = 10
 
 
@@ -48,7 +47,7 @@ def count_doses(times: Ints, truth: Names, said: Names) -> Doses:
     wrong = list(said_doses)
     for start, end in true_doses:
         for dose in wrong:
-            if dose[0] - _ONE_DOSE <= end and start <= dose[1] + _ONE_DOSE:
+            if dose[0] - TOGETHER <= end and start <= dose[1] + TOGETHER:
                 wrong.remove(dose)
                 break
     return Doses(len(true_doses), len(said_doses), len(said_doses) - len(wrong))
@@ -56,5 +55,5 @@ def count_doses(times: Ints, truth: Names, said: Names) -> Doses:
 
 def _doses(times: Ints, labels: Names) -> list[tuple[int, int]]:
     taking = np.sort(times[np.array([group_of(label) == MEDICINE for label in labels])])
-    runs = np.split(taking, np.flatnonzero(np.diff(taking) > _ONE_DOSE) + 1)
+    runs = np.split(taking, np.flatnonzero(np.diff(taking) > TOGETHER) + 1)
     return [(run[0], run[-1]) for run in runs if len(run)]

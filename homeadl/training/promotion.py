@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from homeadl.events import Event
-from homeadl.events.activities import OTHER, group_of
+from homeadl.events.activities import head_of
 from homeadl.events.times import HOUR
 from homeadl.recognition.arrays import Bools, Ints
 from homeadl.recognition.ballot import Method
-from homeadl.recognition.model import Model
+from homeadl.recognition.model import Model, starter_model
 from homeadl.recognition.recogniser import Recogniser
 from homeadl.training.fit import BUDGET_S, fit
 from homeadl.training.measures import confusion, headline
@@ -54,20 +54,25 @@ def challenge(
     """
     deadline = time.monotonic() + 0.85 * budget_s
     record = Record.of(events, zone)
+    taught = _within(record.times, serving.lessons.spans)
+    stored_here = 2 * taught.sum() >= serving.lessons.spans[:, 2].sum()
     if not record.labelled.any():
+        if serving.method is Method.ADAPTED and stored_here:
+            return Verdict(
+                starter_model(), True, "Every answer was undone; the starter serves.", {}
+            )
         return Verdict(None, False, "No sensor event has a label yet; correct a few episodes.", {})
     if np.ptp(record.times) < _FEWEST_HOURS * HOUR:
         return Verdict(None, False, f"Under {_FEWEST_HOURS} hours of events are too few.", {})
     if record.digest() == serving.lessons.digest:
         return Verdict(None, False, "The serving model has learnt every label already.", {})
 
-    taught = _within(record.times, serving.lessons.spans)
     fresh = record.hiding(taught)
     firsts = np.flatnonzero(fresh.firsts)
     spans = min(len(firsts) // 3, MOST_SPANS)
     too_few = f"Too few new labels to judge by ({len(firsts)} of {3 * FEWEST_SPANS} spans)"
     if spans < FEWEST_SPANS:
-        if 2 * taught.sum() < serving.lessons.spans[:, 2].sum():
+        if not stored_here:
             why = "the serving model stays, as it learnt from events that are not stored here"
             return Verdict(None, False, f"{too_few}; {why}.", {})
         model = fit([record], seed=seed, deadline=deadline, report=report)
@@ -87,8 +92,13 @@ def challenge(
         f"{', by group of activities' if coarse else ''}; "
         f"the {'new one serves' if promoted else 'old one stays'}."
     )
-    scores = {"candidate": headline(new), "serving": headline(old), "events": len(rows)}
-    return Verdict(candidate, promoted, reason, scores | {"spans": spans} | confusion(new))
+    scores: dict[str, Any] = {
+        "candidate": headline(new),
+        "serving": headline(old),
+        "events": len(rows),
+    }
+    scores |= {"spans": spans, "by_groups": coarse}
+    return Verdict(candidate, promoted, reason, scores | confusion(new))
 
 
 def _within(times: Ints, spans: Ints) -> Bools:
@@ -109,10 +119,5 @@ def _score(model: Model, record: Record, rows: Ints, *, coarse: bool) -> Scores:
             said += [labels[at].activity for at in places - places[0] for labels in both]
     truth = [record.labels[number] for number in record.label[rows].repeat(2)]
     if coarse:
-        truth, said = ([_coarse(name) for name in names] for names in (truth, said))
+        truth, said = ([head_of(name) for name in names] for names in (truth, said))
     return Scores.of(truth, said)
-
-
-def _coarse(activity: str) -> str:
-    """An activity's group, but a household's own activity stays itself."""
-    return activity if group_of(activity) == OTHER else group_of(activity)

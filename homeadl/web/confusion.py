@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 MIX_UPS_SHOWN = 4
+FEWEST_MIXED_UP = 5
 
 
 class MixUp(NamedTuple):
-    events: int
     share: float
+    events: int
     truth: str
     guess: str
 
@@ -31,10 +32,10 @@ def confusion_of(scores: Mapping[str, Any]) -> Confusion | None:
         return None
     used = [i for i, name in enumerate(names) if name in truths or any(row[i] for row in counts)]
     wrong = (
-        MixUp(count, count / sum(row), truth, guess)
+        MixUp(count / sum(row), count, truth, guess)
         for truth, row in truths.items()
         for guess, count in zip(names, row, strict=True)
-        if count and guess != truth
+        if count >= FEWEST_MIXED_UP and guess != truth
     )
     return Confusion(
         [names[i] for i in used],

@@ -69,6 +69,7 @@ def test_the_database_gives_what_the_log_gives(log, tmp_path, meds):
     night = "night", "--date", "2024-03-06"
     assert "taken. Confirmed at 00:15" in meds("confirm", *night, "--at", "0:15")
     assert "night: missed" in meds("undo")
+    assert "still to come" in meds("confirm", "morning", "--at", "08:50", fails=True)
     assert "morning: taken. Confirmed at 08:20" in meds("confirm")
 
 

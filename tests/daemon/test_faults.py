@@ -137,6 +137,26 @@ def test_a_second_daemon_is_refused_while_import_and_backup_work(
     assert [heard.text for heard in listener.on("homeadl/status")] == ["online"]
 
 
+def test_a_trial_in_another_folder_takes_none_of_the_homes_events(
+    daemon, mosquitto, listener, tmp_path
+):
+    home, trial = daemon(), tmp_path / "trial"
+    flags = ("--broker", mosquitto.url, "--web", "off", "--data-dir", trial)
+    refused = homeadl("run", *flags, check=False, timeout=60)
+    assert (refused.returncode, "another homeadl is running" in refused.stderr) == (1, True)
+    assert [heard.text for heard in listener.on("homeadl/status")] == ["online"]
+
+    home.stop()
+    tried = daemon(data_dir=trial)
+    for event in day()[:50]:
+        listener.publish(*message(event))
+    listener.sync()
+    tried.stop()
+    home.start()
+    listener.sync()
+    assert stored(home.data_dir) == day()[:50]
+
+
 def test_a_dead_thread_ends_the_process_and_the_watchdog_is_fed_until_then(
     daemon, listener, tmp_path
 ):

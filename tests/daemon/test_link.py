@@ -32,7 +32,7 @@ def test_an_id_from_an_earlier_connection_is_never_acknowledged(mosquitto, liste
         return wait_until(lambda: box.take(10, 0.1))
 
     box = Inbox()
-    link = Link(load_settings(environ={}, broker=mosquitto.url), box)
+    link = Link(load_settings(environ={}, broker=mosquitto.url), "session", box)
     link.start(["in"])
     listener.wait_for("homeadl/status")
     listener.publish("in", "never committed")

@@ -87,7 +87,7 @@ def test_a_dose_confirmed_next_day_has_no_time_and_spares_that_days_dose(db):
         (at("04:00"), KEY, None, "not due"),
         (at("08:00"), KEY, at("08:30"), "still to come"),
         (at("20:00"), KEY, at("15:00"), "without a time"),
-        (at("20:00"), "morning", None, "which day"),
+        (at("20:00"), "morning", None, "its day"),
         (at("08:00"), "2024-03-04/noon", None, "no dose called"),
         (at("08:00"), "yesterday/morning", None, "no date"),
         (at("08:00"), "9999-12-31/morning", None, "no date"),
@@ -144,6 +144,20 @@ def test_only_a_backdated_schedule_judges_a_closed_dose_again(db):
     assert first_dose(db).status == "late"
     set_windows(db, longer, NOW, since=at("00:00"))
     assert first_dose(db).status == "taken"
+
+
+def test_a_dose_that_was_scheduled_afterwards_follows_a_better_model(db):
+    set_windows(db, windows("morning=08:00-09:00"), NOW, since=at("00:00"))
+    record_doses(db, UTC, day(1), day(1), NOW)
+    assert first_dose(db).status == "missed"
+    infer(db, at("08:30"))
+    assert first_dose(db).status == "probable"
+
+
+def test_windows_are_suggested_from_a_logs_labels_and_count_the_days_between(db):
+    hear(db, *(Event(at("21:10", number) + 1, HALL, "ON", "Take_pills") for number in (-2, 0, 2)))
+    (found,) = suggest_windows(db, UTC, NOW)
+    assert (found.window.opens.hour, found.days, found.of_days) == (21, 3, 5)
 
 
 def test_the_record_outlives_its_events_but_not_erasure(store):

@@ -24,6 +24,11 @@ def test_the_first_label_is_believed_at_once(steadier):
     assert steadier.state == State("Cook", at(1), "Kitchen", 0.8)
 
 
+def test_nobody_falls_asleep_in_the_kitchen(steadier):
+    steadier.feed([*doing("Read", "Lounge", 0, 100), label(100, "Sleep", "Kitchen")])
+    assert after(steadier, HOUR).activity == "Other_Activity"
+
+
 def test_flickers_change_nothing(steadier):
     for seconds in range(0, 1800, 5):
         steadier.feed([label(seconds, "Read" if seconds % 20 == 15 else "Eat", "Dining")])

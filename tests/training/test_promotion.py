@@ -44,3 +44,9 @@ def test_with_too_few_labels_to_judge_by_the_rule_is_stated():
     verdict = challenge(model_of(Method.OWN), elsewhere, UTC)
     assert not verdict.promoted
     assert "not stored here" in verdict.reason
+
+
+def test_undoing_every_answer_brings_the_starter_back_but_a_given_model_stays():
+    unlabelled = labelled_only(flat())
+    assert challenge(model_of(Method.ADAPTED), unlabelled, UTC)[:2] == (starter_model(), True)
+    assert not challenge(model_of(Method.OWN), unlabelled, UTC).promoted

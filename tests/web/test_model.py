@@ -24,7 +24,7 @@ def test_the_matrix_keeps_what_happened_or_was_guessed():
     confusion = confusion_of(SCORES)
     assert confusion.guesses == ["Eat", "Read", "Watch_TV"]
     assert confusion.rows == {"Eat": [1, 0, 0], "Read": [0.25, 0.5, 0.25]}
-    assert confusion.mix_ups[0] == MixUp(10, 0.25, "Read", "Watch_TV")
+    assert confusion.mix_ups[0] == MixUp(0.25, 10, "Read", "Watch_TV")
     assert confusion_of({}) is None
 
 
