@@ -1,7 +1,7 @@
 """Publishing a log's events to a daemon, at their own pace or as fast as it stores them."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from datetime import tzinfo
 from secrets import token_hex
 from threading import Condition
@@ -12,6 +12,7 @@ from paho.mqtt.client import Client, MQTTMessage
 from homeadl.errors import BrokerError
 from homeadl.events import Event
 from homeadl.events.times import SECOND
+from homeadl.progress import Report, silently
 from homeadl.sources.message import write_message
 
 AHEAD = 800
@@ -50,7 +51,7 @@ class Replay:
         self,
         events: Sequence[Event],
         speed: float | None,
-        report: Callable[[str, float], None] = lambda *_: None,
+        report: Report = silently,
         longest_wait_s: float = float("inf"),
     ) -> None:
         """Send at ``speed`` times real time, or flat out if that is None."""

@@ -1,7 +1,7 @@
 """``homeadl label``: what was happening at each event of a log."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from datetime import tzinfo
 from functools import cache
@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 import click
 
 from homeadl.cli import options
+from homeadl.progress import Report
 
 if TYPE_CHECKING:
     from homeadl.events import Event
@@ -66,9 +67,7 @@ def command(
         csv.writer(file, lineterminator="\n").writerows(rows(pairs, log.zone))
 
 
-def _pairs(
-    recogniser: "Recogniser", events: "list[Event]", report: Callable[[str, float], None]
-) -> Iterator[Pair]:
+def _pairs(recogniser: "Recogniser", events: "list[Event]", report: Report) -> Iterator[Pair]:
     """Each event's live and settled label, as soon as it has both."""
     live: deque[Label] = deque()
     for at in range(0, len(events), _BATCH):

@@ -1,11 +1,13 @@
 """Progress of long work, on a terminal only."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
+
+from homeadl.progress import Report
 
 
 @contextmanager
-def progress() -> Iterator[Callable[[str, float], None]]:
+def progress() -> Iterator[Report]:
     """Yield ``report(stage, share)``, which draws a bar on stderr; ``share`` runs from 0 to 1."""
     from rich.console import Console
     from rich.progress import Progress, TimeElapsedColumn

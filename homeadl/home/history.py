@@ -1,6 +1,6 @@
 """Importing Home Assistant's history: which entities to take, and storing their past."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -15,6 +15,7 @@ from homeadl.home.entities import FORWARDED, register
 from homeadl.home.importing import import_events
 from homeadl.home.overlap import add_new_gaps, unheard_events
 from homeadl.home.zone import home_zone
+from homeadl.progress import Report, silently
 from homeadl.sources.history import is_url
 from homeadl.sources.history.api import Api
 from homeadl.sources.history.recorder import is_recorder, open_recorder
@@ -43,7 +44,7 @@ def import_history(
     label: str = "homeadl",
     days: int = 10,
     timezone: str | None = None,
-    report: Callable[[str, float], None] = lambda *_: None,
+    report: Report = silently,
 ) -> Imported:
     """Import from a recorder database, a CSV export or a URL."""
     with store.reading() as db:

@@ -1,9 +1,10 @@
 """Adding history to a home, beside a running daemon or without one."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from zoneinfo import ZoneInfo
 
 from homeadl.events import Event
+from homeadl.progress import Report, silently
 from homeadl.store import Store
 from homeadl.store.episodes import mark_stale
 from homeadl.store.events import EVENTS_A_COMMIT, add_events
@@ -15,7 +16,7 @@ def import_events(
     store: Store,
     events: Sequence[Event],
     zone: ZoneInfo,
-    report: Callable[[str, float], None] = lambda *_: None,
+    report: Report = silently,
 ) -> int:
     """Store events and return how many were new. An import that was cut short can be run again."""
     latest = {event.sensor: event.time for event in events}

@@ -1,6 +1,6 @@
 """Give every event a live label at once, and a settled label half an hour later."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from datetime import tzinfo
 
 import numpy as np
@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from homeadl.events import Event, SensorKind
 from homeadl.events.times import HOUR, MINUTE
+from homeadl.progress import Report, silently
 from homeadl.recognition.arrays import Ints
 from homeadl.recognition.judge import Judge
 from homeadl.recognition.model import Model
@@ -90,7 +91,7 @@ def label_log(
     model: Model,
     zone: tzinfo,
     events: Sequence[Event],
-    report: Callable[[str, float], None] = lambda _stage, _share: None,
+    report: Report = silently,
 ) -> tuple[list[Label], list[Label]]:
     """The live and the settled label of every event in a log."""
     recogniser = Recogniser(model, zone)

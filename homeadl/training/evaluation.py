@@ -8,12 +8,12 @@ from msgspec.structs import replace
 
 from homeadl.events import Event
 from homeadl.events.times import to_datetime
+from homeadl.progress import Report, silently
 from homeadl.recognition.recogniser import label_log
 from homeadl.training import paper
 from homeadl.training.fit import train
 from homeadl.training.results import Result, in_time_order, two_thirds
 from homeadl.training.rivals import rivals
-from homeadl.training.school import Report, silently
 
 
 @dataclass(frozen=True)

@@ -8,13 +8,14 @@ from typing import Any
 import numpy as np
 
 from homeadl.events import Event
+from homeadl.progress import Report, silently, within
 from homeadl.recognition.ballot import Method
 from homeadl.recognition.model import KNOTS, SIGHTS, Lessons, Model, starter_model
 from homeadl.training.examples import Examples, gather
 from homeadl.training.measures import calibration_error, confusion, count_doses, headline
 from homeadl.training.pupil import Adapter, Pupil
 from homeadl.training.record import Record
-from homeadl.training.school import Report, Taught, half, silently, teach
+from homeadl.training.school import Taught, teach
 from homeadl.training.scores import Scores
 
 BUDGET_S = 600.0
@@ -56,7 +57,7 @@ def fit(
         else:
             pupil = Adapter(examples, hindsight, adviser or starter_model())
         until = deadline if hindsight else deadline - 0.6 * (deadline - time.monotonic())
-        return teach(pupil, seed, until, half(report, hindsight))
+        return teach(pupil, seed, until, within(report, hindsight, 2))
 
     live, settled = lesson(False), lesson(True)
     lessons = Lessons(

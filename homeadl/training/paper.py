@@ -14,12 +14,12 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.model_selection import KFold
 
 from homeadl.events import Event, SensorKind
+from homeadl.progress import Report
 from homeadl.recognition import features
 from homeadl.recognition.arrays import Bools, Floats, Ints, Table
 from homeadl.recognition.stream import Encoder
 from homeadl.training.growth import Cut, Grown, Tree
 from homeadl.training.results import Result, in_time_order, two_thirds
-from homeadl.training.school import Report
 from homeadl.training.swarm import Swarm, search
 
 MOST_TREES, MOST_DEPTH = 120, 30

@@ -10,6 +10,7 @@ import numpy as np
 from homeadl.events import Event
 from homeadl.events.activities import head_of
 from homeadl.events.times import HOUR
+from homeadl.progress import Report, silently
 from homeadl.recognition.arrays import Bools, Ints
 from homeadl.recognition.ballot import Method
 from homeadl.recognition.model import Model, starter_model
@@ -17,7 +18,6 @@ from homeadl.recognition.recogniser import Recogniser
 from homeadl.training.fit import BUDGET_S, fit
 from homeadl.training.measures import confusion, headline
 from homeadl.training.record import Record
-from homeadl.training.school import Report, silently
 from homeadl.training.scores import Scores
 
 FEWEST_SPANS, MOST_SPANS = 10, 300

@@ -14,10 +14,10 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
+from homeadl.progress import Report
 from homeadl.recognition.arrays import Ints, Table
 from homeadl.training.paper import Windows
 from homeadl.training.results import Result
-from homeadl.training.school import Report
 
 MOST_TAUGHT = 50_000
 """An SVM's time grows with the square of its rows, so every rival learns from this many at most."""

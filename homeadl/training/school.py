@@ -1,7 +1,6 @@
 """Take one forest from its examples to a tuned voter, on every core and within a time."""
 
 import time
-from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -9,6 +8,7 @@ import numpy as np
 from joblib import Parallel, delayed
 from sklearn import config_context
 
+from homeadl.progress import Report
 from homeadl.recognition.arrays import Floats, Ints
 from homeadl.recognition.model import KNOTS, Voter
 from homeadl.training.growth import Cut, Grown, Tree
@@ -16,18 +16,7 @@ from homeadl.training.pupil import Pupil
 from homeadl.training.swarm import search
 from homeadl.training.tuning import SWARM, USUAL, HeldOut, Setting, Trials, calibrate
 
-Report = Callable[[str, float], None]
-
 _TREES_A_ROUND = 20
-
-
-def silently(_stage: str, _share: float) -> None:
-    """Report progress to nobody."""
-
-
-def half(report: Report, second: bool) -> Report:
-    """Report the progress of one half of a job."""
-    return lambda stage, share: report(stage, (second + share) / 2)
 
 
 class Taught(NamedTuple):

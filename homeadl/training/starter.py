@@ -13,6 +13,7 @@ from homeadl.errors import ModelError
 from homeadl.events import Event
 from homeadl.events.activities import GROUPS, OTHER, group_of
 from homeadl.events.times import SECOND
+from homeadl.progress import Report, silently, within
 from homeadl.recognition.arrays import Floats
 from homeadl.recognition.ballot import Method
 from homeadl.recognition.model import Model
@@ -22,7 +23,7 @@ from homeadl.training.growth import Cut
 from homeadl.training.paces import afresh, by_room, held
 from homeadl.training.pupil import Pupil
 from homeadl.training.record import Record
-from homeadl.training.school import Report, Taught, half, silently, teach
+from homeadl.training.school import Taught, teach
 
 CREDIT = (
     "Trained on homes recorded and labelled by the CASAS group, Washington State University: "
@@ -60,7 +61,7 @@ def build(homes: Homes, *, seed: int = 0, report: Report = silently) -> Model:
     examples = _examples(homes, np.random.default_rng(seed))
 
     def lesson(hindsight: bool) -> Taught:
-        return teach(_Traveller(examples, hindsight), seed, math.inf, half(report, hindsight))
+        return teach(_Traveller(examples, hindsight), seed, math.inf, within(report, hindsight, 2))
 
     live, settled = lesson(False), lesson(True)
     events = sum(len(home) for home, _ in homes)

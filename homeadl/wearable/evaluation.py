@@ -12,9 +12,10 @@ import numpy as np
 import pandas as pd
 
 from homeadl.errors import InputError
+from homeadl.progress import Report, silently, within
 from homeadl.training.scores import Scores
 from homeadl.wearable.model import Model
-from homeadl.wearable.pipelines import Report, pipeline_named, silently, within
+from homeadl.wearable.pipelines import pipeline_named
 from homeadl.wearable.recordings import UNLABELLED, Dataset
 from homeadl.wearable.windows import Windows
 

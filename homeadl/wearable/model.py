@@ -8,9 +8,10 @@ from typing import Any, NamedTuple, Self, get_args, get_type_hints
 import numpy as np
 
 from homeadl.errors import InputError, ModelError
+from homeadl.progress import Report, silently
 from homeadl.recognition.archive import read_arrays, write_arrays
 from homeadl.wearable.arrays import Floats, Names
-from homeadl.wearable.pipelines import Pipeline, Report, pipeline_named, silently
+from homeadl.wearable.pipelines import Pipeline, pipeline_named
 from homeadl.wearable.recordings import UNLABELLED, Dataset
 from homeadl.wearable.units import check_units, sensor_sizes
 from homeadl.wearable.windows import WINDOW_S, Windows

@@ -1,15 +1,13 @@
 """What every pipeline does, and their names."""
 
-from collections.abc import Callable
 from importlib import import_module
 from typing import TYPE_CHECKING, ClassVar, NamedTuple, Protocol, Self
+
+from homeadl.progress import Report
 
 if TYPE_CHECKING:  # the command's help lists the names, and must not wait for numpy
     from homeadl.wearable.arrays import Floats
     from homeadl.wearable.windows import Windows
-
-Report = Callable[[str, float], None]
-"""Told the stage of long work, and how much of it is done, from 0 to 1."""
 
 PIPELINES = {
     "default": "default.pipeline.DefaultPipeline",
@@ -44,12 +42,3 @@ def pipeline_named(name: str) -> type[Pipeline]:
     module, _, kind = PIPELINES[name].rpartition(".")
     found: type[Pipeline] = getattr(import_module(f"homeadl.wearable.{module}"), kind)
     return found
-
-
-def silently(stage: str, share: float) -> None:
-    """A Report to nobody."""
-
-
-def within(report: Report, part: int, parts: int, name: str) -> Report:
-    """A Report for one of several equal parts of the work."""
-    return lambda stage, share: report(f"{name}: {stage.lower()}", (part + share) / parts)

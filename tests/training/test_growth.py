@@ -12,13 +12,14 @@ from sklearn.datasets import make_classification
 from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier
 from sklearn.metrics import f1_score
 
+from homeadl.progress import silently
 from homeadl.recognition import features
 from homeadl.recognition.forest import WHOLE_VOTE
 from homeadl.training.examples import gather
 from homeadl.training.growth import Cut, Grown, Tree
 from homeadl.training.pupil import Pupil
 from homeadl.training.record import Record
-from homeadl.training.school import grow, silently
+from homeadl.training.school import grow
 from homeadl.training.tuning import Setting, Trials
 from tests.small_models import flat
 

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
+from homeadl.progress import silently
 from homeadl.simulator import simulate
 from homeadl.training import paper
 from homeadl.training.growth import Cut
-from homeadl.training.school import silently
 
 EVENTS = simulate(2, pace=0.1)
 

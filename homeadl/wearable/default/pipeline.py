@@ -5,12 +5,13 @@ from typing import ClassVar, Self
 
 import numpy as np
 
+from homeadl.progress import Report
 from homeadl.wearable.arrays import Floats, Ints, Mask, even_sample
 from homeadl.wearable.classifiers import Ridge, softmax
 from homeadl.wearable.default import posture
 from homeadl.wearable.default.features import Features
 from homeadl.wearable.default.smoothing import chance_of_change, smooth
-from homeadl.wearable.pipelines import Chances, Report
+from homeadl.wearable.pipelines import Chances
 from homeadl.wearable.windows import Windows
 
 _MOST_WINDOWS = 8000  # in each of three draws; bounds the time and memory of training

@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from homeadl.progress import Report
 from homeadl.training.report import Section, Table, convergence_chart
 from homeadl.wearable.bank import feature_names
 from homeadl.wearable.extra import require
 from homeadl.wearable.method_a.genetic import GeneticSelector
 from homeadl.wearable.method_a.mrmr import FusedMRMR, PlainMRMR
 from homeadl.wearable.method_a.pipeline import MethodA, NeighboursPipeline, SvmPipeline, Training
-from homeadl.wearable.pipelines import Report
 from homeadl.wearable.windows import Windows
 
 _WITH_GA = "fused mRMR + GA"

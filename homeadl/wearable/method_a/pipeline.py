@@ -5,11 +5,12 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
+from homeadl.progress import Report
 from homeadl.wearable.arrays import Floats, Ints, Names, Scale, even_sample
 from homeadl.wearable.bank import feature_bank
 from homeadl.wearable.classifiers import Neighbours, Svm
 from homeadl.wearable.extra import require
-from homeadl.wearable.pipelines import Chances, Report
+from homeadl.wearable.pipelines import Chances
 from homeadl.wearable.windows import Windows
 
 _NEIGHBOURS = 12

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 import pandas as pd
 
+from homeadl.progress import Report
 from homeadl.training.report import Section, Table
 from homeadl.wearable.arrays import Floats, Ints, Scale, even_sample
 from homeadl.wearable.classifiers import Neighbours
@@ -14,7 +15,6 @@ from homeadl.wearable.method_b.pipeline import POINTS_A_CLASS, fit_svm
 from homeadl.wearable.method_b.scaling import TOTAL_WEIGHT, AdaptiveScaling
 from homeadl.wearable.method_b.stepwise import StepwiseSelector
 from homeadl.wearable.method_b.variables import Points, variable_names
-from homeadl.wearable.pipelines import Report
 from homeadl.wearable.windows import Windows
 
 _MOST_SCORED = 12_000

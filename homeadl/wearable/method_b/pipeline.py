@@ -5,10 +5,11 @@ from typing import ClassVar, Self
 
 import numpy as np
 
+from homeadl.progress import Report
 from homeadl.wearable.arrays import Floats, Ints, Scale, even_sample
 from homeadl.wearable.classifiers import Svm
 from homeadl.wearable.method_b.variables import POINTS_A_WINDOW, Points, variables
-from homeadl.wearable.pipelines import Chances, Report
+from homeadl.wearable.pipelines import Chances
 from homeadl.wearable.windows import Windows
 
 POINTS_A_CLASS = 250
