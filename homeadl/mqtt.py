@@ -3,11 +3,12 @@
 import socket
 import ssl
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from secrets import token_hex
 from urllib.parse import unquote
 
-from paho.mqtt.client import Client, MQTTv5
+from paho.mqtt.client import Client, MQTTMessage, MQTTv5
 from paho.mqtt.enums import CallbackAPIVersion
 from paho.mqtt.reasoncodes import ReasonCode
 
@@ -78,3 +79,39 @@ def connected(settings: Settings) -> Iterator[Client]:
     finally:
         client.disconnect()
         client.loop_stop()
+
+
+class Survey:
+    """Pings the daemon under ``prefix``, and keeps the last message on its topics and ``more``."""
+
+    def __init__(
+        self, client: Client, prefix: str, patience_s: float, more: Iterable[str] = ()
+    ) -> None:
+        self.heard: dict[str, bytes] = {}
+        self._prefix, self._token = prefix, token_hex(8).encode()
+        client.on_message = self._on_message
+        topics = [*map(self.own, ("ping", "pong", "status")), *more]
+        client.subscribe([(topic, 0) for topic in topics])
+        client.publish(self.own("ping"), self._token)
+        self._deadline = time.monotonic() + patience_s
+
+    def own(self, name: str) -> str:
+        return f"{self._prefix}/{name}"
+
+    def wait_for(self, name: str) -> bytes | None:
+        while self.own(name) not in self.heard and time.monotonic() < self._deadline:
+            time.sleep(0.005)
+        return self.heard.get(self.own(name))
+
+    @property
+    def says_online(self) -> bool:
+        """The retained status, which may be left from a power cut."""
+        return self.heard.get(self.own("status")) == b"online"
+
+    def daemon_answers(self) -> bool:
+        self.wait_for("ping")  # a retained status comes before our own ping
+        return self.says_online and self.wait_for("pong") is not None
+
+    def _on_message(self, _client: Client, _data: object, message: MQTTMessage) -> None:
+        if not message.topic.endswith(("/ping", "/pong")) or message.payload == self._token:
+            self.heard[message.topic] = bytes(message.payload)

@@ -28,4 +28,5 @@ def command(file: Path | None, data_dir: Path | None, config: Path | None) -> No
     folder.prepare()
     with folder.locked("daemon", wait=False), folder.locked("writer"):
         place = restore(folder, backup)
-    click.echo(f"Restored {backup}." + was_there * f" What was there before is in {place}.")
+    aside = f" What was there before is in {place}." if was_there else ""
+    click.echo(f"Restored {backup}.{aside}")

@@ -37,7 +37,8 @@ class Link:
         self._settings, self._inbox = settings, inbox
         self._status = f"{settings.prefix}/status"
         self._topics: Sequence[str] = ()
-        self._complaint = self._session = ""
+        self._complaint = ""
+        self._resumed = False
         self._acking = Lock()
         self._thread: Thread | None = None
         name = f"homeadl:{settings.prefix}:{session}"
@@ -97,14 +98,15 @@ class Link:
         client.subscribe([(topic, SubscribeOptions(qos=1)) for topic in self._topics])
         self.say_status(online=True)
         self.connected, self.changed_at, self._complaint = True, time.monotonic(), ""
-        self._session = "resuming our session" if flags.session_present else "in a new session"
+        self._resumed = flags.session_present
         self._inbox.wake()
 
     def _on_subscribe(
         self, _client: Client, _data: Any, _id: int, codes: list[ReasonCode], _properties: Any
     ) -> None:
-        # Said only now, as until now an event could have gone unheard.
-        log.info("connected to %s:%d, %s", *self._settings.broker_address, self._session)
+        # Not on connecting: until the subscription stands, an event can go unheard.
+        session = "resuming our session" if self._resumed else "in a new session"
+        log.info("connected to %s:%d, %s", *self._settings.broker_address, session)
         for topic, code in zip(self._topics, codes, strict=False):
             if code.is_failure:
                 log.error("the broker refuses %s (%s); check its access rules", topic, code)

@@ -1,14 +1,12 @@
 """Checks made on the broker: is it there, and who answers through it?"""
 
-import time
 from collections.abc import Iterator
-from secrets import token_hex
 
-from paho.mqtt.client import Client, MQTTMessage
+from paho.mqtt.client import Client
 
 from homeadl.doctor.findings import Finding, Grade
 from homeadl.errors import HomeadlError
-from homeadl.mqtt import connected
+from homeadl.mqtt import Survey, connected
 from homeadl.settings import Settings
 from homeadl.sources.home_assistant.blueprint import read_forwarded
 from homeadl.sources.home_assistant.entities import DOMAINS, sensor_of
@@ -17,40 +15,24 @@ from homeadl.sources.home_assistant.zigbee2mqtt import is_online
 PATIENCE_S = 3.0
 
 
-class _Survey:
-    """Asks every question at once, and keeps the last message on each topic."""
-
-    def __init__(self, settings: Settings, client: Client) -> None:
-        self.heard: dict[str, bytes] = {}
-        self._prefix, self._token = settings.prefix, token_hex(8).encode()
-        topics = [self.own(name) for name in ("ping", "pong", "status", "home_assistant/sensors")]
-        topics.append(f"{settings.zigbee2mqtt_topic}/bridge/state")
-        if "statestream" in settings.sources:
-            topics += (f"{settings.statestream_topic}/{domain}/+/+" for domain in DOMAINS)
-        client.on_message = self._on_message
-        client.subscribe([(topic, 0) for topic in topics])
-        client.publish(self.own("ping"), self._token)
-        client.publish(self.own("home_assistant/get"))
-        self._deadline = time.monotonic() + PATIENCE_S
-
-    def own(self, name: str) -> str:
-        return f"{self._prefix}/{name}"
-
-    def wait_for(self, name: str) -> bytes | None:
-        while self.own(name) not in self.heard and time.monotonic() < self._deadline:
-            time.sleep(0.005)
-        return self.heard.get(self.own(name))
-
-    def _on_message(self, _client: Client, _data: object, message: MQTTMessage) -> None:
-        if not message.topic.endswith(("/ping", "/pong")) or message.payload == self._token:
-            self.heard[message.topic] = bytes(message.payload)
+def _survey(settings: Settings, client: Client) -> Survey:
+    """Ask every question at once."""
+    topics = [
+        f"{settings.prefix}/home_assistant/sensors",
+        f"{settings.zigbee2mqtt_topic}/bridge/state",
+    ]
+    if "statestream" in settings.sources:
+        topics += (f"{settings.statestream_topic}/{domain}/+/+" for domain in DOMAINS)
+    survey = Survey(client, settings.prefix, PATIENCE_S, topics)
+    client.publish(survey.own("home_assistant/get"))
+    return survey
 
 
 def check_broker(settings: Settings, *, expects_blueprint: bool) -> Iterator[Finding]:
     """``expects_blueprint``: the home has had sensors from it, or has none at all."""
     try:
         with connected(settings) as client:
-            survey = _Survey(settings, client)
+            survey = _survey(settings, client)
             host, port = settings.broker_address
             user = settings.broker_user or settings.broker_url.username
             login = f"as {user}" if user else "without a login"
@@ -66,16 +48,16 @@ def check_broker(settings: Settings, *, expects_blueprint: bool) -> Iterator[Fin
         yield Finding(Grade.PROBLEM, "Broker", str(error))
 
 
-def _daemon(survey: _Survey) -> Finding:
-    if survey.heard.get(survey.own("status")) == b"online" and survey.wait_for("pong"):
+def _daemon(survey: Survey) -> Finding:
+    if survey.daemon_answers():
         return Finding(Grade.OK, "Daemon", "running, and storing what it hears")
-    if survey.heard.get(survey.own("status")) == b"online":
+    if survey.says_online:
         return Finding(Grade.PROBLEM, "Daemon", "online, but it does not answer; read its log")
     text = "not on this broker under this prefix; start it with 'homeadl run', or read its log"
     return Finding(Grade.PROBLEM, "Daemon", text)
 
 
-def _blueprint(survey: _Survey, settings: Settings, *, expected: bool) -> Iterator[Finding]:
+def _blueprint(survey: Survey, settings: Settings, *, expected: bool) -> Iterator[Finding]:
     subject = "Blueprint"
     if not expected and survey.own("home_assistant/sensors") not in survey.heard:
         return
